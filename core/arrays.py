@@ -1,0 +1,11 @@
+"""Names for the kinds of array that the package passes around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+Ints = NDArray[np.integer[Any]]
+Targets = NDArray[Any]  # class indices, or the numbers of a regression

@@ -1,0 +1,62 @@
+"""Losses and errors with dropout off, and the steps at which the curves take them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core import masks, network
+from core.arrays import Floats
+from core.mistakes import RULES
+from core.randomness import Purpose, Stream
+from core.trainer import Trainer
+
+SCORES = ("train_loss", "test_loss", "train_error", "test_error")
+SERIES = ("batch_loss", *SCORES)
+TRAIN_EXAMPLES = 2000  # training scores use the first so many; test scores use every test example
+
+
+def answers(trainer: Trainer, x: Floats) -> Floats:
+    """What each network answers at test time: (networks, examples, outputs)."""
+    outputs = network.outputs(trainer.params, x)
+    for i, (recipe, data) in enumerate(trainer.members):
+        if RULES[recipe.settings.mistake].drops_at_test():
+            stream = Stream(recipe.settings.seed, Purpose.TEST_MASKS, trainer.step)
+            gates = masks.sample_gates(recipe.at(trainer.step), data.inputs, (1, len(x)), stream)
+            outputs[i] = network.outputs(trainer.params.network(i), x, gates)[0]
+    return outputs
+
+
+def scores(trainer: Trainer) -> Floats:
+    """(networks, SCORES) for a stack whose networks all share one data set."""
+    data = trainer.data
+    parts = (data.train_x[:TRAIN_EXAMPLES], data.train_y[:TRAIN_EXAMPLES]), (data.test_x, data.test_y)
+    given = [(answers(trainer, x), y) for x, y in parts]
+    losses = [data.loss.value(outputs, data.loss.goals(y)) for outputs, y in given]
+    errors = [data.loss.error(outputs, y) for outputs, y in given]
+    return np.array(losses + errors).T
+
+
+def next_point(trainer: Trainer) -> int:
+    """The next step that gets a point on the curves.
+
+    Points are far enough apart that scoring costs less than training, and ten times further for every
+    tenfold of steps past the thousandth point, so a curve stays small however long the run.
+    """
+    step, data = trainer.step, trainer.data
+    scored = min(len(data.train_x), TRAIN_EXAMPLES) + len(data.test_x)
+    every = next((n for n in (20, 50, 100, 200) if n >= scored / 2 / trainer.recipe.settings.batch_size), 500)
+    if step < every:
+        return step + 1 if scored <= 3000 and step < 20 else min(max(1, 4 * step), every)
+    while step >= 1000 * every:
+        every *= 10
+    return (step // every + 1) * every
+
+
+def train_and_score(trainer: Trainer, until: int) -> Iterator[tuple[int, Floats]]:
+    """Train up to step `until`, yielding (step, (networks, SERIES)) at each point and at the run's end."""
+    while trainer.step < until:
+        end = trainer.recipe.at(trainer.step + 1).steps
+        point = min(next_point(trainer), end) if end > trainer.step else next_point(trainer)
+        trainer.advance(min(point, until) - trainer.step)
+        if trainer.step == point:
+            yield point, np.column_stack([trainer.batch_loss(), scores(trainer)])
