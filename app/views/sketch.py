@@ -1,0 +1,77 @@
+"""A network's answers, in the form that suits the data."""
+
+from functools import lru_cache
+from typing import Any, Literal
+
+import numpy as np
+
+from app.views import samples
+from app.views.packing import rounded
+from core.arrays import Floats
+from core.datasets import Dataset
+
+Kind = Literal["map", "curve", "images", "confusion", "scatter"]
+
+GRID = 44  # points along each side of a map
+CURVE_POINTS = 120
+LARGEST_MARGIN = 40
+LEVELS_PER_ASINH = 12  # static/js/sketches/map.js undoes this
+
+
+def kind(data: Dataset) -> Kind:
+    if not data.classes:
+        return "curve" if data.inputs == 1 else "scatter"
+    if data.image:
+        return "images"
+    return "map" if data.inputs == 2 and len(data.classes) <= 6 else "confusion"
+
+
+@lru_cache(maxsize=256)
+def extent(data: Dataset) -> list[tuple[float, float]]:
+    """The range of each input that a map or curve covers: every training point, and a little more."""
+    low, high = data.train_x.min(axis=0), data.train_x.max(axis=0)
+    margin = np.maximum(0.06 * (high - low), 0.1)
+    return list(zip(rounded(low - margin), rounded(high + margin), strict=True))
+
+
+@lru_cache(maxsize=256)
+def _lattice(data: Dataset) -> Floats:
+    axes = [np.linspace(low, high, GRID if data.classes else CURVE_POINTS) for low, high in extent(data)]
+    return np.stack(np.meshgrid(*axes), axis=-1, dtype=np.float32).reshape(-1, data.inputs)
+
+
+def probe(data: Dataset) -> Floats:
+    """The inputs to ask a network about: a grid (row by row, from the bottom left), a line or the test set."""
+    return _lattice(data) if kind(data) in ("map", "curve") else data.test_x
+
+
+def sketch(data: Dataset, predictions: Floats) -> dict[str, Any]:
+    """`predictions` is one network's `data.loss.predict` at `probe(data)`: (inputs asked about, outputs)."""
+    match kind(data):
+        case "map":
+            return {"margins": _margins(predictions)}
+        case "curve":
+            return {"y": rounded(predictions[:, 0])}
+        case "images":
+            return samples.images(data, predictions)
+        case "confusion":
+            return samples.confusion(data, predictions)
+        case "scatter":
+            return samples.scatter(data, predictions)
+
+
+def _margins(probabilities: Floats) -> list[list[int]]:
+    """Each class's log-odds against its best rival; of two classes, the second alone.
+
+    Log-odds change smoothly where probabilities jump, so the page can interpolate a coarse grid to a sharp
+    and accurate boundary. They are sent as differences between neighbours, which compress well.
+    """
+    scores = np.log(np.maximum(probabilities.T, 1e-30))
+    if len(scores) == 2:
+        margins = scores[1:] - scores[:1]
+    else:
+        second, best = np.sort(scores, axis=0)[-2:]
+        margins = scores - np.where(scores == best, second, best)
+    levels = np.rint(LEVELS_PER_ASINH * np.arcsinh(margins.clip(-LARGEST_MARGIN, LARGEST_MARGIN)))
+    differences: list[list[int]] = np.diff(levels.astype(int), prepend=0).tolist()
+    return differences
