@@ -28,6 +28,32 @@ PRESETS = {
         | {"optimizer": "sgd", "learning_rate": 0.1, "batch_size": 1, "steps": 200},
         speed=1,
     ),
+    "no_scaling": Preset(
+        "Mistake: no scaling",
+        "Survivors are not divided by keep.",
+        {
+            "mistake": "no_scaling",
+            "dataset": "circles",
+            "label_noise": 0.0,
+            "hidden": (20, 20),
+            "steps": 2000,
+        },
+    ),
+    "swapped_keep": Preset(
+        "Mistake: keep read as drop",
+        "Keep 0.8 is asked for, and 0.2 is what happens.",
+        {"mistake": "swapped_keep", "dataset": "spirals", "keep": 0.8, "steps": 2000},
+    ),
+    "dropout_at_test": Preset(
+        "Mistake: dropout at test time",
+        "Masks stay on when the network is asked for answers.",
+        {"mistake": "dropout_at_test", "steps": 2000},
+    ),
+    "no_backward_mask": Preset(
+        "Mistake: no backward mask",
+        "The gradient flows through dropped neurons.",
+        {"mistake": "no_backward_mask", "steps": 2000},
+    ),
 }
 
 # Real data is used whole and its labels are left alone, unless a setting says otherwise.

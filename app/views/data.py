@@ -12,7 +12,7 @@ MAX_POINTS = 600
 
 
 def describe(data: Dataset) -> dict[str, Any]:
-    facts = {
+    facts: dict[str, Any] = {
         "kind": kind(data),
         "features": data.features,
         "classes": data.classes,

@@ -17,6 +17,6 @@ def bits(mask: Bools) -> str:
 
 
 def levels(values: Floats) -> dict[str, Any]:
-    """Whole numbers from -63 to 63, and the `scale` that turns them back into the values."""
-    scale = float(np.abs(values).max()) / 63 or 1.0
+    """Whole numbers from -31 to 31, and the `scale` that turns them back into the values."""
+    scale = float(np.abs(values).max()) / 31 or 1.0
     return {"scale": scale, "levels": np.rint(values / scale).astype(int).ravel().tolist()}

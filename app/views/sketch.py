@@ -12,10 +12,10 @@ from core.datasets import Dataset
 
 Kind = Literal["map", "curve", "images", "confusion", "scatter"]
 
-GRID = 44  # points along each side of a map
+GRID = 40  # points along each side of a map
 CURVE_POINTS = 120
 LARGEST_MARGIN = 40
-LEVELS_PER_ASINH = 12  # static/js/sketches/map.js undoes this
+LEVELS_PER_ASINH = 8  # static/js/sketches/map.js undoes this
 
 
 def kind(data: Dataset) -> Kind:
@@ -41,7 +41,7 @@ def _lattice(data: Dataset) -> Floats:
 
 
 def probe(data: Dataset) -> Floats:
-    """The inputs to ask a network about: a grid (row by row, from the bottom left), a line or the test set."""
+    """The inputs to ask about: a grid (row by row, from the bottom left), a line or the test set."""
     return _lattice(data) if kind(data) in ("map", "curve") else data.test_x
 
 
