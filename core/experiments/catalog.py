@@ -1,0 +1,257 @@
+"""The experiments. Each turns one run's settings into conditions that differ in a single respect."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from core import presets
+from core.experiments import paper
+from core.experiments.plan import Condition, Contrast, Design, Plan, Trial
+from core.settings import SPECS, SettingError, Settings, Spec
+
+MAX_SEEDS = 50
+MAX_VALUES = 20
+USUAL_KEEP = 0.5
+WITH, WITHOUT = "dropout", "no dropout"
+
+
+def _single(series: str, x: float | str, label: str, settings: Settings, **how: Any) -> Condition:
+    return Condition(series, x, label, (Trial(settings, **how),))
+
+
+def _twin(settings: Settings) -> Settings:
+    return replace(settings, keep=1.0, input_keep=1.0)
+
+
+def _with_and_without(variants: dict[Any, Settings], name: str, phrase: str) -> Design:
+    """Each variant beside its twin. `name` turns a variant's key into words."""
+    pairs = {
+        f"{x:,}" if isinstance(x, int) else x: (
+            _single(WITH, x, f"{name.format(x)} with dropout", settings),
+            _single(WITHOUT, x, f"{name.format(x)} without dropout", _twin(settings)),
+        )
+        for x, settings in variants.items()
+    }
+    return Design([each for pair in pairs.values() for each in pair], [Contrast(WITHOUT, phrase, pairs)])
+
+
+def keep(settings: Settings, values: Sequence[Any]) -> Design:
+    plain = _single(WITHOUT, 1.0, WITHOUT, _twin(settings))
+    thinned = [
+        _single(WITH, value, f"keep {value:g}", replace(settings, keep=value))
+        for value in values
+        if min(value, settings.input_keep) < 1
+    ]
+    notes = (f"Inputs have keep {settings.input_keep:g} in every network with dropout.",)
+    contrast = Contrast(WITHOUT, "at keep {}", {f"{each.x:g}": (each, plain) for each in thinned})
+    return Design([*thinned, plain], [contrast], notes if settings.input_keep < 1 else ())
+
+
+def data_size(settings: Settings, values: Sequence[Any]) -> Design:
+    variants = {count: replace(settings, samples=count) for count in values}
+    design = _with_and_without(variants, "{:,} examples", "with dropout at {} examples")
+    return design._replace(notes=("Every size gets the same steps, so a larger set is seen fewer times.",))
+
+
+def width(settings: Settings, values: Sequence[Any]) -> Design:
+    variants = {units: replace(settings, hidden=(units,) * len(settings.hidden)) for units in values}
+    return _with_and_without(variants, "width {:,}", "with dropout at width {}")
+
+
+def regularizers(settings: Settings, values: Sequence[Any]) -> Design:
+    if len(values) != 2:
+        raise SettingError("values", "must be two numbers: the L2 strength, then the max-norm limit")
+    l2, max_norm = values
+    bare = replace(settings, l2=0.0, max_norm=None)
+    others = {
+        "early stopping": bare,
+        f"L2 {l2:g}": replace(bare, l2=l2),
+        f"max-norm {max_norm:g}": replace(bare, max_norm=max_norm),
+    }
+    none = _single(WITHOUT, "nothing else", "no regulariser", _twin(bare))
+    dropout = _single(WITH, "nothing else", "dropout alone", bare)
+    alone, both = {}, {}
+    for name, each in others.items():
+        stops = name == "early stopping"
+        alone[name] = _single(WITHOUT, name, f"{name} alone", _twin(each), early_stopping=stops)
+        both[name] = _single(WITH, name, f"dropout and {name}", each, early_stopping=stops)
+    singles = {"dropout": dropout} | alone
+    return Design(
+        [dropout, *both.values(), none, *alone.values()],
+        [
+            Contrast("no regulariser", "with {}", {name: (each, none) for name, each in singles.items()}),
+            Contrast(
+                "dropout alone", "with {} added", {name: (each, dropout) for name, each in both.items()}
+            ),
+        ],
+        (
+            "Early stopping holds out part of the training data and keeps the weights with the lowest loss "
+            "on it. It never sees the test set.",
+            "The L2 strength, the max-norm limit and the keep are taken as given; none is tuned.",
+        ),
+    )
+
+
+def bagging(settings: Settings, values: Sequence[Any]) -> Design:
+    plain = _twin(settings)
+    one = _single(WITHOUT, 1, "one plain network", plain)
+    dropout = _single(WITH, 1, "one network with dropout", settings)
+    bags = [
+        Condition("bagging", size, f"a bag of {size}", tuple(Trial(plain, place) for place in range(size)))
+        for size in values
+    ]
+    return Design(
+        [dropout, one, *bags],
+        [
+            Contrast(one.label, "with {}", {each.label: (each, one) for each in (bags[-1], dropout)}),
+            Contrast(bags[-1].label, "with {}", {dropout.label: (dropout, bags[-1])}),
+        ],
+        (
+            "A bag averages the predictions of plain networks, each with its own bootstrap sample and first "
+            "weights. A smaller bag is the first networks of the largest.",
+        ),
+    )
+
+
+def maxout(settings: Settings, values: Sequence[Any]) -> Design:
+    variants = {name: replace(settings, activation=name.lower()) for name in ("ReLU", "maxout")}
+    design = _with_and_without(variants, "{}", "with dropout on {}")
+    relu, _, two_pieces, _ = design.conditions
+    rivals = Contrast(relu.label, "for {}", {two_pieces.label: (two_pieces, relu)})
+    note = "Layers have equal widths, so maxout, with two sums for each neuron, has about twice the weights."
+    return Design(design.conditions, [*design.contrasts, rivals], (note,))
+
+
+def _sizes(settings: Settings, available: int | None) -> list[float]:
+    if available is None:
+        return [25, 50, 100, 200, 400, 800, 1600]
+    return [size for size in (round(available / 2.5**n) for n in range(6)) if size >= 10] or [available]
+
+
+def _widths(settings: Settings, available: int | None) -> list[float]:
+    widest = max(settings.hidden)
+    times = (0.25, 0.5, 1, 2, 4) if widest <= 64 else (1 / 8, 0.25, 0.5, 1, 2)
+    return [min(max(1, round(widest * each)), 2048) for each in times]
+
+
+class Experiment(NamedTuple):
+    title: str
+    question: str
+    design: Callable[[Settings, Sequence[Any]], Design]
+    axis: str = ""  # what a condition's x is
+    log_axis: bool = False
+    value: Spec | None = None  # what each of `values` may be
+    usual_values: Callable[[Settings, int | None], Sequence[float]] = lambda settings, available: ()
+    seeds: int = 5
+    settings: Mapping[str, Any] = {}  # its own, in place of a run's
+
+    def resolve(self, given: Mapping[str, Any], preset: str | None = None) -> Settings:
+        return presets.resolve({**self.settings, **given}, preset)
+
+
+EXPERIMENTS = {
+    "keep": Experiment(
+        "Keep",
+        "How much should be dropped?",
+        keep,
+        "keep probability",
+        value=SPECS["keep"],
+        usual_values=lambda settings, available: [n / 10 for n in range(2, 11)],
+    ),
+    "data-size": Experiment(
+        "Data size",
+        "With how much data does dropout pay?",
+        data_size,
+        "training examples",
+        log_axis=True,
+        value=replace(SPECS["samples"], nullable=False),
+        usual_values=_sizes,
+    ),
+    "width": Experiment(
+        "Width",
+        "Does a wider network gain more from dropout?",
+        width,
+        "neurons in each hidden layer",
+        log_axis=True,
+        value=replace(SPECS["hidden"], label="Widths"),
+        usual_values=_widths,
+    ),
+    "regularizers": Experiment(
+        "Regularisers",
+        "How does dropout compare and combine with other regularisers?",
+        regularizers,
+        value=Spec("L2 strength, max-norm limit", "", 0, 1000),
+        usual_values=lambda settings, available: (settings.l2 or 0.003, settings.max_norm or 2),
+        seeds=10,
+    ),
+    "bagging": Experiment(
+        "Bagging",
+        "Can one network with dropout match a bag of many?",
+        bagging,
+        "cost: networks trained",
+        value=Spec("Bag sizes", "", 2, 50, whole=True),
+        usual_values=lambda settings, available: range(2, 11),
+    ),
+    "maxout": Experiment("Maxout", "Does maxout suit dropout better than ReLU does?", maxout, seeds=10),
+    "paper": Experiment(
+        "The paper",
+        "How close do we come to the MNIST result of Srivastava et al. (2014)?",
+        paper.design,
+        "step",
+        seeds=1,
+        settings=paper.SETTINGS,
+    ),
+}
+
+
+def find(name: str) -> Experiment:
+    if name not in EXPERIMENTS:
+        raise SettingError("name", f"must be one of {', '.join(EXPERIMENTS)}")
+    return EXPERIMENTS[name]
+
+
+def plan(
+    name: str,
+    given: Settings,
+    shape: tuple[int, int],
+    available: int | None = None,
+    seeds: int | None = None,
+    values: Sequence[float] | None = None,
+) -> Plan:
+    """`available` is the number of training examples that real data has. Seeds count up from the run's."""
+    experiment = find(name)
+    seeds = experiment.seeds if seeds is None else seeds
+    Spec("Seeds", "", 1, MAX_SEEDS, whole=True).check("seeds", seeds)
+    settings, notes = _fit_to_compare(given, needs_dropout=name != "keep")
+    values = _checked(name, experiment.usual_values(settings, available) if values is None else values)
+    design = experiment.design(settings, values)
+    most = max(trial.settings.samples or 0 for trial in design.networks)
+    if available is not None and most > available:
+        field = "values" if name == "data-size" else "samples"
+        raise SettingError(field, f"must be at most {available:,}, the training examples that this data has")
+    numbers = tuple((settings.seed + n) % 2**32 for n in range(seeds))
+    return Plan(name, given, settings, numbers, values, design._replace(notes=(*notes, *design.notes)), shape)
+
+
+def _fit_to_compare(settings: Settings, needs_dropout: bool) -> tuple[Settings, list[str]]:
+    notes = []
+    if settings.mistake:
+        notes.append(f"The mistake {settings.mistake} is left out: here dropout is done correctly.")
+        settings = replace(settings, mistake=None)
+    if needs_dropout and min(settings.layer_keeps) == 1:
+        notes.append(f"These settings drop nothing, so the networks with dropout use keep {USUAL_KEEP}.")
+        settings = replace(settings, keep=USUAL_KEEP)
+    return settings, notes
+
+
+def _checked(name: str, values: Sequence[float]) -> tuple[float, ...]:
+    spec = EXPERIMENTS[name].value
+    if spec is None:
+        if values:
+            raise SettingError("values", f"cannot be given for {name}, which sweeps nothing")
+        return ()
+    if not 1 <= len(values) <= MAX_VALUES:
+        raise SettingError("values", f"must be a list of 1 to {MAX_VALUES} numbers")
+    for value in values:
+        spec.check("values", value)
+    return tuple(values if name == "regularizers" else sorted(set(values)))

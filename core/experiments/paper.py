@@ -1,0 +1,51 @@
+"""The MNIST result of Srivastava, Hinton, Krizhevsky, Sutskever and Salakhutdinov (JMLR, 2014)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from core.experiments.plan import Condition, Contrast, Design, Trial
+from core.settings import Settings
+
+SHORT_STEPS, FULL_STEPS = 3600, 36_000  # 12 and 120 epochs
+
+# The learning rate and max-norm were chosen on 10,000 held-out training images, not on the test set.
+SETTINGS: dict[str, Any] = {
+    "dataset": "mnist",
+    "hidden": (1024, 1024),
+    "activation": "relu",
+    "keep": 0.5,
+    "input_keep": 0.8,
+    "mask_per": "example",
+    "optimizer": "momentum",
+    "momentum": 0.9,
+    "learning_rate": 0.2,
+    "schedule": "cosine",
+    "batch_size": 200,
+    "max_norm": 1.5,
+    "steps": SHORT_STEPS,
+}
+
+PUBLISHED = {  # test errors
+    "no dropout": 0.0160,
+    "max-norm, no dropout": 0.0135,
+    "dropout": 0.0125,
+    "dropout and max-norm": 0.0106,
+}
+
+
+def design(settings: Settings, values: Sequence[Any]) -> Design:
+    twin = replace(settings, keep=1.0, input_keep=1.0)
+    dropout = Condition("dropout", settings.steps, "dropout", (Trial(settings, curve=True),))
+    plain = Condition("no dropout", settings.steps, "no dropout", (Trial(twin, curve=True),))
+    published = "; ".join(f"{name} {error:.2%}" for name, error in PUBLISHED.items())
+    notes = (
+        f"Srivastava et al. report on MNIST: {published}.",
+        "Their dropout networks have three hidden layers of 1024 (1024-1024-2048 for max-norm without "
+        "dropout) and train for about a million steps with momentum 0.95. Their 1.60% is the best earlier "
+        "result for a plain network.",
+        f"Here both networks have hidden layers {'-'.join(map(str, settings.hidden))} and train on "
+        f"{settings.dataset} for {settings.steps:,} steps, sharing every setting but the keeps, max-norm "
+        "included. The figure reported is the last step's, not the curve's lowest.",
+    )
+    return Design([dropout, plain], [Contrast("no dropout", "with {}", {"dropout": (dropout, plain)})], notes)

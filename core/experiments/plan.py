@@ -1,0 +1,87 @@
+"""An experiment as data: the conditions to compare, and the networks that each one trains."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from core.settings import Settings
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One network to train."""
+
+    settings: Settings
+    bootstrap: int | None = None  # its place in a bag, which gives it its own sample, weights and batches
+    early_stopping: bool = False  # hold out some training examples, and keep the weights best on them
+    curve: bool = False  # note the test error along the way, for display only
+
+    def with_seed(self, seed: int) -> "Trial":
+        return replace(self, settings=_seeded(self.settings, seed))
+
+    @property
+    def unlike_a_run(self) -> str | None:
+        """Why no live run trains this very network, if none does."""
+        if self.bootstrap is not None:
+            return "A bag is several networks, each trained on a bootstrap sample; a live run is not."
+        if self.early_stopping:
+            return "Early stopping holds out a validation split; a live run trains on every example."
+        return None
+
+
+@lru_cache(maxsize=2048)  # new settings are checked afresh, which is slow
+def _seeded(settings: Settings, seed: int) -> Settings:
+    return replace(settings, seed=seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """One thing to measure, once for each seed: a network, or a bag of them that answer together."""
+
+    series: str
+    x: float | str
+    label: str
+    networks: tuple[Trial, ...]
+
+    def trials(self, seed: int) -> list[Trial]:
+        return [trial.with_seed(seed) for trial in self.networks]
+
+
+class Contrast(NamedTuple):
+    """Comparisons that one sentence reports: "Against {baseline}, test error is lower {phrase}"."""
+
+    baseline: str
+    phrase: str  # {} stands for a list of the names in `pairs`
+    pairs: dict[str, tuple[Condition, Condition]]  # name: (condition, its baseline)
+
+
+class Design(NamedTuple):
+    conditions: list[Condition]
+    contrasts: list[Contrast]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def networks(self) -> list[Trial]:
+        """What each seed trains. Bags share their members."""
+        return list(dict.fromkeys(trial for each in self.conditions for trial in each.networks))
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    name: str
+    given: Settings
+    settings: Settings  # the same, made fit to compare; the design's notes say how
+    seeds: tuple[int, ...]
+    values: tuple[float, ...]
+    design: Design
+    shape: tuple[int, int]  # the data's inputs and outputs
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        """Every network once, seed by seed."""
+        networks = self.design.networks
+        return [trial.with_seed(seed) for seed in self.seeds for trial in networks]
+
+    @property
+    def regression(self) -> bool:
+        return self.shape[1] == 1

@@ -1,0 +1,121 @@
+"""What came of an experiment: each condition's errors, the paired differences, and sentences that say so."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from core.experiments import jobs
+from core.experiments.jobs import Outcome, Progress, Stack
+from core.experiments.paired import FEWEST_SEEDS, Estimate, estimate
+from core.experiments.plan import Condition, Contrast, Plan, Trial
+
+WORDS = {
+    "lower": "test error is clearly lower",
+    "higher": "test error is clearly higher",
+    "unclear": "there is no clear difference",
+    None: "too few seeds trained without diverging to tell",
+}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    condition: Condition
+    baseline: Condition
+    seeds: int
+    difference: Estimate | None  # in test error: below 0 where the condition beats its baseline
+
+
+class Results:
+    """A plan's results so far."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.curves: dict[Trial, list[tuple[int, float]]] = {}
+        self._networks: dict[Trial, Outcome | None] = {}
+        self._points: dict[tuple[Condition, int], Outcome | None] = {}
+
+    def take(self, stack: Stack, progress: Progress) -> None:
+        self.curves |= {stack[i]: curve for i, curve in progress.curves.items()}
+        if progress.outcomes is None:
+            return
+        self._networks |= zip(stack, progress.outcomes, strict=True)
+        for seed in {trial.settings.seed for trial in stack}:
+            for condition in self.plan.design.conditions:
+                trials = condition.trials(seed)
+                if (condition, seed) not in self._points and all(each in self._networks for each in trials):
+                    self._points[condition, seed] = jobs.together([self._networks[each] for each in trials])
+
+    @property
+    def count(self) -> int:
+        """Of trained networks and points on curves: it grows whenever there is something new to show."""
+        return len(self._networks) + sum(map(len, self.curves.values()))
+
+    @property
+    def complete(self) -> bool:
+        return len(self._networks) == len(self.plan.trials)
+
+    def points(self, condition: Condition) -> dict[int, Outcome | None]:
+        """By seed, for the seeds that are done. None is a network that diverged."""
+        done = (seed for seed in self.plan.seeds if (condition, seed) in self._points)
+        return {seed: self._points[condition, seed] for seed in done}
+
+    def errors(self, condition: Condition) -> dict[int, float]:
+        return {seed: outcome.test_error for seed, outcome in self.points(condition).items() if outcome}
+
+    def mean(self, condition: Condition) -> Estimate | None:
+        errors = self.errors(condition)
+        return estimate(list(errors.values())) if errors else None
+
+    def compare(self, contrast: Contrast) -> Mapping[str, Comparison]:
+        """The intervals of one contrast hold together, so the best of many is not a winner by luck alone."""
+        comparisons = {}
+        for name, (condition, baseline) in contrast.pairs.items():
+            ours, theirs = self.errors(condition), self.errors(baseline)
+            differences = [ours[seed] - theirs[seed] for seed in ours if seed in theirs]
+            difference = estimate(differences, len(contrast.pairs)) if differences else None
+            comparisons[name] = Comparison(condition, baseline, len(differences), difference)
+        return comparisons
+
+    def conclusion(self) -> list[str]:
+        """Nothing is concluded until every seed is in: looking early and often would find false winners."""
+        if not self.complete:
+            return []
+        if len(self.plan.seeds) < FEWEST_SEEDS:
+            verdicts = [f"Telling a real difference from chance takes at least {FEWEST_SEEDS} seeds."]
+            return [*self._lowest(), *verdicts, *self._diverged()]
+        verdicts = [self._sentence(contrast) for contrast in self.plan.design.contrasts if contrast.pairs]
+        return [*verdicts, *self._lowest(), *self._diverged()]
+
+    def _sentence(self, contrast: Contrast) -> str:
+        names: dict[str | None, list[str]] = {verdict: [] for verdict in WORDS}
+        for name, comparison in self.compare(contrast).items():
+            names[comparison.difference.verdict if comparison.difference else None].append(name)
+        parts = [
+            f"{WORDS[key]} {contrast.phrase.format(_listed(each))}" for key, each in names.items() if each
+        ]
+        return f"Against {contrast.baseline}, {'; '.join(parts)}."
+
+    def _lowest(self) -> list[str]:
+        means = {each: mean.mean for each in self.plan.design.conditions if (mean := self.mean(each))}
+        what = "test error" if len(self.plan.seeds) == 1 else "mean test error"
+        if len(means) <= 2:
+            both = _listed([f"{mean:.2%} with {each.label}" for each, mean in means.items()])
+            return [f"The {what} is {both}."] if means else []
+        least = min(means.values())
+        best = _listed([each.label for each, mean in means.items() if mean == least])
+        return [
+            f"The lowest {what} is {least:.1%}, with {best}; as the best of {len(means)}, "
+            "it may owe something to luck."
+        ]
+
+    def _diverged(self) -> list[str]:
+        count = sum(outcome is None for outcome in self._networks.values())
+        if not count:
+            return []
+        return [
+            f"{count} of {len(self._networks)} networks diverged, and no mean or comparison counts them. "
+            "Try a lower learning rate."
+        ]
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
