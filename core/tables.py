@@ -38,7 +38,7 @@ class Column:
 
     def encode(self, rows: Ints, train: Ints) -> Floats:
         """(rows, inputs). A missing cell gets the training rows' average."""
-        values = self.values[rows, None]
+        values = self.values[rows, None].astype(np.float64)
         if len(self.levels) > 2:
             codes = self.values[train]
             counts = np.bincount(codes[~np.isnan(codes)].astype(np.int64), minlength=len(self.levels))
@@ -47,7 +47,7 @@ class Column:
         mean, spread = self.moments(train)
         if not spread:
             return np.zeros_like(values)
-        return np.nan_to_num((values.astype(np.float64) - mean) / spread).clip(-FARTHEST, FARTHEST)
+        return np.nan_to_num((values - mean) / spread).clip(-FARTHEST, FARTHEST)
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,7 +63,7 @@ class Files:
         return counts[0], counts[2]
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def images(files: Files) -> Images:
     _, test = files.sizes()
     pixels = np.concatenate([_read(path, (SIDE, SIDE))[1] for path in files.paths[::2]])

@@ -1,0 +1,15 @@
+"""How large an uploaded table may be. The limit in bytes depends on who uploads it: see app/limits.py."""
+
+from app.errors import Refusal
+
+MAX_ROWS = 200_000
+MAX_COLUMNS = 1000
+MAX_CELLS = 12_000_000
+MAX_LEVELS = 50  # values of a category, and so classes too
+MAX_INPUTS = 2048
+MAX_INPUT_CELLS = 25_000_000  # rows × inputs, each a float32 in the worker that trains
+MIN_ROWS = 8
+
+
+def too_large(what: str) -> Refusal:
+    return Refusal(413, f"The file has more than {what}. Upload a part of it.")

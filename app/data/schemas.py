@@ -1,0 +1,85 @@
+"""The bodies of the data set routes."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from app.data.reading import Task
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+ColumnName = Annotated[str, StringConstraints(min_length=1, max_length=200)]
+
+
+class BuiltIn(BaseModel):
+    id: str = Field(description="Serves as `dataset`.", examples=["digits"])
+    title: str = Field(examples=["Digits"])
+    kind: Literal["generated", "shipped", "download"]
+    note: str
+    credit: str | None
+    available: bool = Field(description="False for a set that has yet to be downloaded.")
+    bytes: int | None = Field(None, description="The size of its download.")
+    progress: float | None = Field(None, description="From 0 to 1, while it is being downloaded.")
+    problem: str | None = Field(
+        None, description="For the presenter: why it is not available, and what to do."
+    )
+
+
+class ColumnPreview(BaseModel):
+    name: str
+    kind: Literal["number", "category", "unusable"]
+    examples: list[str]
+    missing: int
+
+
+class Range(BaseModel):
+    min: float
+    mean: float
+    max: float
+
+
+class UploadSummary(BaseModel):
+    id: str = Field(description="Serves as `dataset`.")
+    name: str = Field(examples=["penguins.csv"])
+    created: float = Field(description="Unix time.")
+    rows: int = Field(description="Rows that have a target.", examples=[344])
+    target: str = Field(examples=["species"])
+    task: Task
+
+
+class Preview(UploadSummary):
+    """What was understood of a file."""
+
+    train_rows: int
+    test_rows: int
+    unlabelled_rows: int = Field(description="Rows left out because their target is missing.")
+    classes: dict[str, int] = Field(
+        description="Rows of each class; empty for a regression.",
+        examples=[{"Adelie": 152, "Chinstrap": 68, "Gentoo": 124}],
+    )
+    target_range: Range | None = Field(description="For a regression.")
+    features: list[str] = Field(examples=[["island", "body_mass_g"]])
+    inputs: int = Field(description="Inputs of the network, once categories are encoded.")
+    ignored: dict[str, str] = Field(
+        description="Why each other column is no feature.", examples=[{"ID": "ids"}]
+    )
+    missing: int = Field(description="Missing cells among the features. They are filled.")
+    filled: dict[str, int] = Field(description="The same, by column.")
+    columns: list[ColumnPreview]
+    notes: list[str] = Field(description="Whatever was skipped or assumed.")
+    runs: int = Field(description="How many runs use it.")
+
+
+class Datasets(BaseModel):
+    built_in: list[BuiltIn]
+    uploads: list[UploadSummary] = Field(description="The caller's own, newest first.")
+    upload_bytes: int = Field(description="The largest file that the caller may upload.")
+    may_download: bool
+
+
+class UploadChange(BaseModel):
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"target": "species"}]})
+
+    name: Name | None = None
+    target: ColumnName | None = Field(None, description="A new target chooses task and features afresh.")
+    task: Task | None = None
+    features: list[ColumnName] | None = None

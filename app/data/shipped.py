@@ -1,0 +1,33 @@
+"""The real data that comes with the program. files/README.md gives the sources and licences."""
+
+import csv
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from app.data import fields
+from core.images import Images
+from core.tables import Table
+
+FOLDER = Path(__file__).parent / "files"
+
+
+@cache
+def digits() -> Images:
+    rows = np.loadtxt(FOLDER / "digits.csv.gz", np.uint8, delimiter=",", encoding="ascii")
+    pixels, labels = rows[:, :-1].reshape(-1, 8, 8), rows[:, -1].astype(np.int64)
+    return Images(pixels, labels, tuple("0123456789"), full_ink=16, test=600)
+
+
+@cache
+def penguins() -> Table:
+    """The species, from island, body measures and sex. The year says nothing about a penguin."""
+    rows = csv.reader((FOLDER / "penguins.csv").read_text(encoding="utf-8").splitlines())
+    columns = (fields.read(name, cells).column for name, *cells in zip(*rows, strict=True) if name != "year")
+    species, *features = columns
+    return Table(tuple(features), species)
+
+
+SOURCES: dict[str, Callable[[], Images | Table]] = {"digits": digits, "penguins": penguins}
