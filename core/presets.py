@@ -28,6 +28,24 @@ PRESETS = {
         | {"optimizer": "sgd", "learning_rate": 0.1, "batch_size": 1, "steps": 200},
         speed=1,
     ),
+    "curve": Preset(
+        "Regression", "A few noisy points with a gap. The twin chases every one.", {"dataset": "curve"}
+    ),
+    "digits": Preset(
+        "Handwritten digits",
+        "300 small images, a fifth of them mislabelled.",
+        {"dataset": "digits", "samples": 300, "label_noise": 0.2, "input_keep": 0.8},
+    ),
+    "penguins": Preset(
+        "Penguins",
+        "A real table: 150 penguins, a fifth of them mislabelled.",
+        {"dataset": "penguins", "samples": 150, "label_noise": 0.2, "hidden": (20, 20, 20), "keep": 0.5},
+    ),
+    "mnist": Preset(
+        "MNIST",
+        "5,000 images with their true labels. Needs the MNIST files.",
+        {"dataset": "mnist", "samples": 5000, "learning_rate": 0.002, "schedule": "cosine", "steps": 4000},
+    ),
     "no_scaling": Preset(
         "Mistake: no scaling",
         "Survivors are not divided by keep.",
@@ -36,6 +54,7 @@ PRESETS = {
             "dataset": "circles",
             "label_noise": 0.0,
             "hidden": (20, 20),
+            "keep": 0.5,
             "steps": 2000,
         },
     ),
@@ -58,9 +77,22 @@ PRESETS = {
 
 # Real data is used whole and its labels are left alone, unless a setting says otherwise.
 REAL_DATA: dict[str, Any] = {"samples": None, "noise": 0.0, "label_noise": 0.0}
+TABLES: dict[str, Any] = REAL_DATA | {"hidden": (24, 24), "keep": 0.8, "learning_rate": 0.003}
+LARGE_IMAGES: dict[str, Any] = REAL_DATA | {
+    "hidden": (256, 256),
+    "input_keep": 0.8,
+    "mask_per": "example",
+    "learning_rate": 0.001,
+    "batch_size": 64,
+    "steps": 5000,
+}
 DATASET_DEFAULTS: dict[str, dict[str, Any]] = {
+    "circles": {"label_noise": 0.1, "keep": 0.7},
     "spirals": {"samples": 300, "noise": 0.08, "label_noise": 0.0, "keep": 0.8},
-    "curve": {"samples": 40, "noise": 0.3, "label_noise": 0.0, "keep": 0.8},
+    "curve": {"samples": 24, "noise": 0.4, "label_noise": 0.0, "hidden": (64, 64, 64), "keep": 0.8},
+    "digits": REAL_DATA | {"hidden": (128, 128), "learning_rate": 0.003, "steps": 2000},
+    "mnist": LARGE_IMAGES,
+    "fashion": LARGE_IMAGES,
 }
 DATA_SETTINGS = ("dataset", "samples", "classes", "noise", "label_noise")
 KEEP_ALIASES = ("p", "dropout", "drop", "rate", "dropout_rate", "keep_prob")
@@ -87,5 +119,5 @@ def resolve(given: dict[str, Any], preset: str | None = None) -> Settings:
     SPECS["dataset"].check("dataset", dataset)
     if dataset != chosen["dataset"]:
         chosen = {name: value for name, value in chosen.items() if name not in DATA_SETTINGS}
-    defaults = ({} if dataset in toy_data.NAMES else REAL_DATA) | DATASET_DEFAULTS.get(dataset, {})
+    defaults = DATASET_DEFAULTS.get(dataset, {} if dataset in toy_data.NAMES else TABLES)
     return Settings(**defaults | chosen | given)
