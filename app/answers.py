@@ -1,0 +1,70 @@
+"""The shapes of HTTP answers: JSON with arrays in it, files, and errors."""
+
+import json
+from typing import Any
+
+from fastapi import FastAPI, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, HTTPConnection
+
+from app.encoding import to_json
+from app.errors import Refusal
+from core.settings import SettingError
+
+
+class Problem(BaseModel):
+    """Why a request was refused."""
+
+    detail: str = Field(examples=["keep must be a number from 0.01 to 1"])
+    field: str | None = Field(description="The setting or parameter at fault.", examples=["keep"])
+
+
+PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Problem, "description": "Refused; `detail` says why."},
+    507: {"model": Problem, "description": "The disk is full; nothing was changed."},
+}
+
+
+def json_answer(content: object, status: int = 200) -> Response:
+    """Takes NumPy arrays, or JSON already encoded as bytes, and skips FastAPI's number-by-number checks."""
+    body = content if isinstance(content, bytes) else to_json(content)
+    return Response(body, status, media_type="application/json")
+
+
+def file_answer(content: bytes, name: str, media_type: str) -> Response:
+    """A download. `name` goes into a header as it is, so it must not hold a user's text."""
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type=media_type)
+
+
+def problem(error: Exception) -> Response:
+    refusal = _as_refusal(error)
+    body = json.dumps({"detail": refusal.detail, "field": refusal.field})  # escapes even broken Unicode
+    return Response(body, refusal.status_code, getattr(error, "headers", None), "application/json")
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case SettingError():
+            return Refusal(422, str(error), error.field)
+        case HTTPException():
+            return Refusal(error.status_code, error.detail)
+        case RequestValidationError():
+            first = error.errors()[0]
+            if first["type"] == "json_invalid":
+                return Refusal(422, f"The body is not valid JSON: {first['ctx']['error']}.")
+            field = next((part for part in reversed(first["loc"][1:]) if isinstance(part, str)), None)
+            return Refusal(422, f"{field or 'The body'}: {first['msg']}", field)
+    return Refusal(400, "The request was cut short.")
+
+
+def answer_errors(app: FastAPI) -> None:
+    async def handle(connection: HTTPConnection, error: Exception) -> Response:
+        return problem(error)
+
+    for kind in (HTTPException, SettingError, RequestValidationError, ClientDisconnect):
+        app.add_exception_handler(kind, handle)

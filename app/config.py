@@ -1,0 +1,21 @@
+"""How this server was started."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from app.limits import Limits
+
+
+@dataclass(frozen=True)
+class Config:
+    folder: Path  # holds the database and downloaded data
+    classroom: bool = False
+    join_url: str = "http://localhost:8000/"  # where others reach the Lab; ends in a slash
+    mnist_dir: Path | None = None
+    limits: Limits = field(default_factory=Limits)
+
+    @property
+    def prefix(self) -> str:
+        """The sub-path that a proxy serves the Lab under, such as "/lab"; without one, ""."""
+        return urlsplit(self.join_url).path.rstrip("/")

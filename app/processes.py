@@ -1,0 +1,42 @@
+"""What every process that the server starts has in common."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+SPAWN = multiprocessing.get_context("spawn")  # the one start method that every system has
+CORES = os.cpu_count() or 1
+
+
+def use_one_blas_thread() -> None:
+    """For this process if NumPy isn't loaded yet, and for its children. More threads only fight for cores."""
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[name] = "1"
+
+
+def settle_in(lifeline: Connection, low_priority: bool) -> None:
+    """Called first in a child. It ends, however busy, when the server closes the lifeline or dies."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the server decides
+    threading.Thread(target=_exit_with, args=[lifeline], daemon=True).start()
+    if low_priority:
+        _lower_priority()
+
+
+def _exit_with(lifeline: Connection) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv()
+    os._exit(0)
+
+
+def _lower_priority() -> None:
+    if sys.platform == "win32":
+        import ctypes
+
+        this_process, below_normal = ctypes.c_void_p(-1), 0x4000
+        ctypes.windll.kernel32.SetPriorityClass(this_process, below_normal)
+    else:
+        os.nice(10)

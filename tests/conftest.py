@@ -1,0 +1,19 @@
+"""A real server in a process of its own, for tests that kill it, interrupt it, or point a browser at it."""
+
+import pytest
+
+from benchmarks.server import Server
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Call it with any command-line arguments. Servers share one data folder and stop with the test."""
+    servers = []
+
+    def start(*arguments):
+        servers.append(Server(tmp_path / "data", *arguments))
+        return servers[-1].start()
+
+    yield start
+    for server in servers:
+        server.kill()
