@@ -5,6 +5,7 @@ import pytest
 
 from core import metrics
 from core.settings import SPECS
+from core.trainer import Trainer
 from tests.core.support import arrays, latest_batch, movement, textbook_gradient, trained
 
 RUN = {"optimizer": "sgd", "learning_rate": 0.1, "hidden": (12, 12), "keep": 0.7, "mask_per": "example"}
@@ -44,3 +45,14 @@ def test_only_dropout_at_test_gives_one_input_different_answers(mistake):
     varies = np.ptp(answers, axis=1).max(axis=1) > 1e-5
     assert varies[0] == (mistake == "dropout_at_test")
     assert not varies[1:].any()
+
+
+@pytest.mark.parametrize("mistake", SPECS["mistake"].choices)
+def test_its_preset_shows_the_damage_on_every_one_of_five_seeds(mistake):
+    runs = [trained(preset=mistake, seed=seed) for seed in range(5)]
+    stack = Trainer([member for run in runs for member in run.members[::2]])
+    stack.advance(stack.recipe.settings.steps)
+    for i, run in enumerate(runs):
+        run.params.flat[::2] = stack.params.flat[2 * i : 2 * i + 2]
+        broken, _, correct = metrics.scores(run)[:, metrics.SCORES.index("test_error")]
+        assert broken > 1.25 * correct

@@ -1,4 +1,4 @@
-"""Known values of the random streams. Stored runs hold no masks, so a change here would rewrite their past."""
+"""Known values of the random streams. Stored runs hold no masks, so a change here rewrites their past."""
 
 import numpy as np
 import pytest

@@ -1,0 +1,54 @@
+"""Removing hidden neurons from a trained network, and what that costs.
+
+This measures robustness to removal, the very thing that dropout trained for. coadaptation.py asks
+whether neurons depend on each other.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from core import network
+from core.analysis import sampling
+from core.arrays import Bools, Floats
+from core.datasets import Dataset
+from core.network import Gates
+from core.trainer import Trainer
+
+FRACTIONS = (0.0, 0.1, 0.25, 0.5, 0.75)
+DRAWS = 40
+
+
+def without(hidden: Sequence[int], neurons: Iterable[tuple[int, int]]) -> list[Bools]:
+    """For each hidden layer, which neurons are left once those named (layer, unit) are gone."""
+    present = [np.ones(units, bool) for units in hidden]
+    for layer, unit in neurons:
+        present[layer - 1][unit] = False
+    return present
+
+
+def rescaled(present: Sequence[Bools]) -> Gates:
+    """Gates that silence the absent neurons, and scale up each layer's survivors to make up their number."""
+    return [None, *(row[None].astype(np.float32) * (len(row) / max(1, int(row.sum()))) for row in present)]
+
+
+def errors(trainer: Trainer, data: Dataset, gates: Gates) -> Floats:
+    """Every network's test error under the same gates."""
+    return data.loss.error(network.outputs(trainer.params, data.test_x, gates), data.test_y)
+
+
+def by_fraction(trainer: Trainer, data: Dataset) -> Floats:
+    """Test errors with each of FRACTIONS of every layer removed at random: (fractions, draws, networks).
+
+    A share that is not a whole number of neurons is rounded up or down at random, so it is right on average.
+    """
+    source = sampling.stream(trainer, sampling.Topic.ABLATION)
+    passes = sampling.affordable_passes(trainer, len(data.test_x))
+    draws = int(np.clip(passes // (len(FRACTIONS[1:]) * len(trainer.members)), 3, DRAWS))
+    table = np.empty((len(FRACTIONS), draws, len(trainer.members)))
+    table[0] = errors(trainer, data, ())
+    for draw in range(draws):
+        places = [source.permutation(units) + source.uniforms(1) for units in trainer.recipe.settings.hidden]
+        for i, fraction in enumerate(FRACTIONS[1:], 1):
+            table[i, draw] = errors(trainer, data, rescaled([at >= fraction * len(at) for at in places]))
+    return table

@@ -1,0 +1,50 @@
+"""What an analysis looks at: its random masks, its test examples, and how many passes it can afford."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import IntEnum
+
+import numpy as np
+
+from core import masks
+from core.arrays import Floats
+from core.datasets import Dataset
+from core.randomness import Purpose, Stream
+from core.trainer import Trainer
+
+EXAMPLES = 2000
+WORK = 60_000_000_000  # multiplications in one analysis
+PASS_WORK = 2_000_000_000  # in one pass over its examples
+
+
+class Topic(IntEnum):
+    ENSEMBLE = 0
+    ABLATION = 1
+    SCALING = 2
+    PREDICTIONS = 3
+
+
+def stream(trainer: Trainer, topic: Topic, *more: int) -> Stream:
+    """The same at every step, so a change in a result is a change in the network."""
+    return Stream(trainer.recipe.settings.seed, Purpose.ANALYSIS, topic, *more)
+
+
+def sub_networks(trainer: Trainer, source: Stream, count: int) -> Iterator[list[Floats]]:
+    """The gates of `count` thinned networks, drawn as training draws them. More only adds to the end."""
+    settings = trainer.recipe.at(trainer.step)
+    for _ in range(count):
+        yield masks.sample_gates(settings, trainer.data.inputs, (1, 1), source)
+
+
+def examples_for(trainer: Trainer, most: int = EXAMPLES) -> Dataset:
+    """The run's data, with its test set thinned evenly if that, or the network, is large."""
+    data = trainer.data
+    count = min(most, max(200, PASS_WORK // trainer.params.architecture.size))
+    if len(data.test_x) <= count:
+        return data
+    chosen = np.linspace(0, len(data.test_x) - 1, count).astype(int)
+    return replace(data, test_x=data.test_x[chosen], test_y=data.test_y[chosen])
+
+
+def affordable_passes(trainer: Trainer, examples: int) -> int:
+    return max(1, WORK // (trainer.params.architecture.size * examples))
