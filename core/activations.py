@@ -25,7 +25,8 @@ class Relu(Activation):
     gain = 2.0
 
     def forward(self, z: Floats) -> Floats:
-        return np.maximum(z, ZERO)
+        h = np.zeros(z.shape, z.dtype)  # NumPy's maximum is three times as quick on two whole arrays
+        return np.maximum(z, h, out=h)
 
     def backward(self, gradient: Floats, z: Floats, h: Floats) -> Floats:
         return gradient * (z > ZERO)

@@ -17,6 +17,7 @@ from core.mistakes import RULES
 from core.network import Gates
 from core.randomness import Purpose, Stream
 from core.recipe import Recipe
+from core.settings import Settings
 
 BLOCK_STEPS = 200
 BLOCK_FLOATS = 500_000
@@ -66,25 +67,36 @@ def block(members: Sequence[Member], first: int, last: int) -> Iterator[Batch]:
 
     x, goals = zip(*(examples(member.recipe.settings.seed, member.data) for member in members), strict=True)
     widths = (data.inputs, *settings.hidden)
-    gates = [_gates(members, layer, units, first, last) for layer, units in enumerate(widths)]
-    forward, backward = (zip(*layers, strict=True) for layers in zip(*gates, strict=True))
+    now = [member.recipe.at(first) for member in members]
+    gates = [_gates(now, layer, units, first, last) for layer, units in enumerate(widths)]
+    forward = backward = _by_step(gates, last - first + 1)
+    if any(each.mistake for each in now):
+        backward = _by_step([_backward_gates(now, layer) for layer in gates], last - first + 1)
     return map(Batch, np.stack(x, axis=1), np.stack(goals, axis=1), forward, backward)
 
 
-def _gates(members: Sequence[Member], layer: int, units: int, first: int, last: int) -> tuple[Gates, Gates]:
-    """One layer's gate at each step, forward and backward; None where no network drops anything."""
-    settings = [member.recipe.at(first) for member in members]
+def _gates(settings: Sequence[Settings], layer: int, units: int, first: int, last: int) -> Floats | None:
+    """One layer's gates, (steps, networks, rows, units); None where no network drops anything."""
     keeps = [masks.keeps(each)[layer] for each in settings]
-    steps, shape = last - first + 1, (masks.rows(settings[0]), units)
     if min(keeps) == 1:
-        return [None] * steps, [None] * steps
+        return None
+    shape = masks.rows(settings[0]), units
     seeds = {each.seed for each in settings}
     uniforms = {seed: masks.uniforms(seed, layer, shape, first, last) for seed in seeds}
-    forward = np.empty((steps, len(members), *shape), np.float32)
+    gates = np.empty((last - first + 1, len(settings), *shape), np.float32)
     for i, (each, keep) in enumerate(zip(settings, keeps, strict=True)):
-        forward[:, i] = RULES[each.mistake].forward_gate(dropout.flip(uniforms[each.seed], keep), keep)
-    backward = forward
-    if any(each.mistake for each in settings):
-        gates = [RULES[each.mistake].backward_gate(forward[:, i]) for i, each in enumerate(settings)]
-        backward = np.stack(gates, axis=1)
-    return list(forward), list(backward)
+        if keep < 1:
+            gates[:, i] = RULES[each.mistake].forward_gate(dropout.flip(uniforms[each.seed], keep), keep)
+        else:
+            gates[:, i] = 1
+    return gates
+
+
+def _backward_gates(settings: Sequence[Settings], forward: Floats | None) -> Floats | None:
+    if forward is None:
+        return None
+    return np.stack([RULES[each.mistake].backward_gate(forward[:, i]) for i, each in enumerate(settings)], 1)
+
+
+def _by_step(layers: Sequence[Floats | None], steps: int) -> list[Gates]:
+    return list(zip(*([None] * steps if gates is None else gates for gates in layers), strict=True))

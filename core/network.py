@@ -8,7 +8,8 @@ dropped. None leaves a layer alone, and test time is no gates at all.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,11 @@ class Layer(NamedTuple):
     z: Floats  # the next layer's weighted sums; in the last layer, the network's outputs
 
 
+def for_each_example(row: Floats, examples: int) -> Floats:
+    """One row, written out for every example. NumPy would broadcast it, but is slow to when it is short."""
+    return row.repeat(examples, -2) if row.shape[-2] < examples else row
+
+
 def forward(params: Parameters, x: Floats, gates: Gates | None = None) -> list[Layer]:
     layers: list[Layer] = []
     for i, weights in enumerate(params.weights):
@@ -34,7 +40,7 @@ def forward(params: Parameters, x: Floats, gates: Gates | None = None) -> list[L
         gate = gates[i] if gates else None
         sent = h if gate is None else dropout.forward(h, gate)
         z = sent @ weights
-        z += params.biases[i]
+        z += for_each_example(params.biases[i], z.shape[-2])
         layers.append(Layer(h, sent, z))
     return layers
 
@@ -47,7 +53,7 @@ def backward(
     Writes the gradient of every weight and bias `into`, and returns the gradient at each hidden layer's h.
     """
     at_hidden: list[Floats] = []
-    over_examples = np.ones((1, gradient.shape[-2]), gradient.dtype)  # summing by `@` is the quickest way
+    over_examples = _ones(gradient.shape[-2], gradient.dtype)  # summing by `@` is the quickest way
     for i in reversed(range(len(layers))):
         np.matmul(layers[i].sent.mT, gradient, out=into.weights[i])
         np.matmul(over_examples, gradient, out=into.biases[i])
@@ -58,6 +64,11 @@ def backward(
             at_hidden.insert(0, gradient)
             gradient = params.activation.backward(gradient, layers[i - 1].z, layers[i].h)
     return at_hidden
+
+
+@lru_cache(maxsize=16)
+def _ones(count: int, dtype: np.dtype[Any]) -> Floats:
+    return np.ones((1, count), dtype)
 
 
 def outputs(params: Parameters, x: Floats, gates: Gates | None = None) -> Floats:

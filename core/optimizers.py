@@ -14,6 +14,7 @@ from core.arrays import Floats
 from core.settings import Settings
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
+_FADE_1, _FADE_2 = np.array(BETA_1, np.float32), np.array(BETA_2, np.float32)  # quicker as arrays
 
 
 def sgd(gradient: Floats, memory: Sequence[Floats], learning_rate: float, momentum: float, step: int) -> None:
@@ -39,10 +40,10 @@ def adam(
     bias-corrected mean, and doing so on the two scalars saves passes over the arrays.
     """
     total, total_of_squares = memory
-    total *= BETA_1
+    total *= _FADE_1
     total += gradient
     gradient *= gradient
-    total_of_squares *= BETA_2
+    total_of_squares *= _FADE_2
     total_of_squares += gradient
     weight = (1 - BETA_1**step) / (1 - BETA_1)
     root_weight = math.sqrt((1 - BETA_2**step) / (1 - BETA_2))
