@@ -1,0 +1,77 @@
+"""Scripts, styles and fonts. All come from this install, so the pages work with no internet."""
+
+import asyncio
+import gzip
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib.metadata import distribution, version
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.staticfiles import StaticFiles
+
+from app.errors import Refusal
+
+STATIC = Path(__file__).parents[2] / "static"
+# Files that other packages ship: name -> (package, path inside the install)
+VENDORED = {
+    "plotly.js": ("plotly", "plotly/package_data/plotly.min.js"),
+    "swagger.js": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui-bundle.js"),
+    "swagger.css": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui.css"),
+}
+
+mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse to run
+
+
+@cache
+def vendor_url(name: str) -> str:
+    """Names the version, so that browsers can keep the file for good."""
+    return f"vendor/{name}?v={version(VENDORED[name][0])}"
+
+
+@cache
+def _compressed(name: str) -> bytes:
+    package, path = VENDORED[name]
+    return gzip.compress(Path(str(distribution(package).locate_file(path))).read_bytes(), compresslevel=6)
+
+
+@asynccontextmanager
+async def _compress_ahead(app: FastAPI) -> AsyncIterator[None]:
+    ready = asyncio.create_task(asyncio.to_thread(_compressed, "plotly.js"))
+    yield
+    await ready
+
+
+router = APIRouter(include_in_schema=False, lifespan=_compress_ahead)
+_files = StaticFiles(directory=STATIC)
+
+
+@router.get("/vendor/{name}")
+def vendored(name: str, request: Request) -> Response:
+    if name not in VENDORED:
+        raise Refusal(404, "There is no such file.")
+    body, headers = (
+        _compressed(name),
+        {"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"},
+    )
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        headers["Content-Encoding"] = "gzip"
+    else:
+        body = gzip.decompress(body)
+    return Response(body, media_type=mimetypes.guess_type(name)[0], headers=headers)
+
+
+@router.get("/static/panels.css")
+def panel_styles() -> Response:
+    """Every panel's style sheet in one request."""
+    sheets = [path.read_bytes() for path in sorted((STATIC / "css" / "panels").glob("*.css"))]
+    return Response(b"\n".join(sheets), media_type="text/css", headers={"Cache-Control": "no-cache"})
+
+
+@router.get("/static/{path:path}")
+async def static(path: str, request: Request) -> Response:
+    response = await _files.get_response(path, request.scope)
+    response.headers["Cache-Control"] = "no-cache"  # checked on each load, so an upgrade never mixes versions
+    return response

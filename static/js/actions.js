@@ -1,0 +1,113 @@
+/** What a user can do to a run. */
+import { send } from "./api.js";
+import { adopt, connect } from "./connection.js";
+import { isPlaying, state, update, viewedStep } from "./store.js";
+/** @import { Run, Settings } from "./types.js" */
+
+/** @param {Run} run */
+export function openRun(run) {
+  update({ editable: run.editable ?? false, following: false });
+  adopt(run);
+  connect(run.id);
+}
+
+/**
+ * Opens a run that takes over from this one, which is paused and stays in the list.
+ * @param {Run} run
+ */
+function moveOnTo(run) {
+  const { editable, tick, run: old } = state;
+  if (editable && tick?.status === "running")
+    send("PATCH", `runs/${old?.id}`, { paused: true }).catch(() => {});
+  openRun(run);
+}
+
+/** @param {Settings} settings those left out take the defaults of the preset and data set */
+export async function startRun(settings) {
+  moveOnTo(await send("POST", "runs", settings));
+}
+
+/**
+ * The settings in force at the viewed step.
+ * @returns {Settings}
+ */
+export function viewedSettings() {
+  const { run, step } = state;
+  if (!run || step === null) return run?.settings ?? {};
+  const made = run.changes.filter((change) => change.step <= step).map(({ step: _, ...values }) => values);
+  const given = made.flatMap(Object.entries).filter(([, value]) => value !== null);
+  return { ...run.initial_settings, ...Object.fromEntries(given), speed: run.settings.speed };
+}
+
+/**
+ * Starts again from step 0, with the settings now in force and any that are given.
+ * @param {Settings} settings
+ */
+export async function restart(settings = {}) {
+  const { run } = state;
+  if (run) await startRun({ ...run.settings, steps: run.initial_settings.steps, paused: false, ...settings });
+}
+
+export const newSeed = () => restart({ seed: Math.floor(Math.random() * 10_000) });
+
+/** A run of one's own, with this run's history up to the viewed step. @param {Settings} settings */
+export async function fork(settings = {}) {
+  moveOnTo(await send("POST", `runs/${state.run?.id}/fork`, { step: state.step ?? undefined, ...settings }));
+}
+
+/** @param {Settings} settings */
+export async function patch(settings) {
+  const run = await send("PATCH", `runs/${state.run?.id}`, settings);
+  if (run.id === state.run?.id) adopt(run);
+}
+
+/** What lets a finished run train for as long again. */
+function onward() {
+  const { run, tick } = state;
+  if (!run || tick?.status !== "finished" || state.step !== null) return {};
+  return { steps: tick.step + run.initial_settings.steps, paused: false };
+}
+
+/**
+ * Changes keep, input keep, learning rate or steps from the viewed step on. The past is never rewritten:
+ * while rewound, or in someone else's run, this makes a fork.
+ * @param {Settings} settings
+ */
+export async function change(settings) {
+  if (state.step !== null || !state.editable) await fork({ paused: false, ...onward(), ...settings });
+  else await patch({ ...onward(), ...settings });
+}
+
+export async function playOrPause() {
+  const status = state.tick?.status;
+  if (state.step !== null) update({ replaying: !state.replaying });
+  else if (!state.editable) goTo(isPlaying() ? viewedStep() - 1 : 0, !isPlaying());
+  else if (status === "diverged" || status === "failed") await restart();
+  else await patch({ paused: status === "running", ...onward() });
+}
+
+/**
+ * Views a step; the latest or beyond is the live run.
+ * @param {number} step
+ */
+export function goTo(step, replaying = false) {
+  const isPast = step < (state.tick?.step ?? 0);
+  update({ step: isPast ? Math.max(0, Math.round(step)) : null, replaying: isPast && replaying });
+}
+
+/** Goes to a step at the user's wish, and stops the run from racing on meanwhile. @param {number} step */
+export async function rewindTo(step) {
+  if (state.following) return;
+  goTo(step);
+  if (state.step !== null && state.editable && state.tick?.status === "running")
+    await patch({ paused: true });
+}
+
+export const stepBack = () => rewindTo(viewedStep() - 1);
+
+export async function stepForward() {
+  if (state.step !== null || !state.editable) return goTo(viewedStep() + 1);
+  if (state.tick?.status === "finished") await patch({ ...onward(), paused: true });
+  else if (state.tick?.status === "running") await patch({ paused: true });
+  await send("POST", `runs/${state.run?.id}/step`);
+}

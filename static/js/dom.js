@@ -1,0 +1,56 @@
+/**
+ * The element that the markup promises.
+ * @template {Element} [T=HTMLElement]
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @returns {T}
+ */
+export function one(root, selector) {
+  const found = root.querySelector(selector);
+  if (!found) throw new Error(`The page has no ${selector}`);
+  return /** @type {T} */ (found);
+}
+
+/**
+ * @template {Element} [T=HTMLElement]
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @returns {T[]}
+ */
+export const all = (root, selector) => /** @type {T[]} */ ([...root.querySelectorAll(selector)]);
+
+/**
+ * A new element. Strings among the children stay text.
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElementTagNameMap[K]>} properties
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Sets text without touching the page when it is already right.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Wires a `.choice` group of buttons, each with a `value`.
+ * @param {HTMLElement} group
+ * @param {(value: any) => void} choose
+ * @returns {(value: string | null) => void} marks the chosen one
+ */
+export function choice(group, choose) {
+  const buttons = /** @type {HTMLButtonElement[]} */ (all(group, "button"));
+  for (const button of buttons) button.addEventListener("click", () => choose(button.value));
+  return (value) => {
+    for (const button of buttons) button.setAttribute("aria-pressed", String(button.value === value));
+  };
+}

@@ -1,0 +1,25 @@
+/** @param {number} ms */
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * Wraps a task so that runs never overlap. Calls made during a run, or the rest after it, add up to one more.
+ * @param {() => Promise<unknown>} task
+ * @param {() => number} rest milliseconds to wait after a run
+ */
+export function oneAtATime(task, rest = () => 0) {
+  let [busy, wanted] = [false, false];
+  return async () => {
+    wanted = true;
+    if (busy) return;
+    busy = true;
+    try {
+      while (wanted) {
+        wanted = false;
+        await task();
+        if (rest()) await sleep(rest());
+      }
+    } finally {
+      busy = false;
+    }
+  };
+}

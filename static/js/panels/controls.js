@@ -1,0 +1,107 @@
+/** Play, step, the timeline, speed, keep and the Train | Test switch. */
+import {
+  change,
+  newSeed,
+  patch,
+  playOrPause,
+  restart,
+  rewindTo,
+  stepForward,
+  viewedSettings,
+} from "../actions.js";
+import { all, choice, one, write } from "../dom.js";
+import { count, keepAndDrop } from "../format.js";
+import { telling } from "../notice.js";
+import { draws } from "../panel.js";
+import { isPlaying, state, update, viewedStep } from "../store.js";
+
+const SPEEDS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, null];
+
+/** @param {HTMLElement} root */
+export function mount(root) {
+  /** @type {(name: string) => HTMLInputElement} */
+  const slider = (name) => one(root, `[name=${name}]`);
+  const [timeline, speed, keep] = ["step", "speed", "keep"].map(slider);
+  const play = one(root, ".play");
+  const actions = {
+    play: playOrPause,
+    forward: stepForward,
+    restart: () => restart(),
+    seed: newSeed,
+    latest: () => rewindTo(Number.POSITIVE_INFINITY),
+  };
+  for (const [name, action] of Object.entries(actions))
+    one(root, `.${name}`).addEventListener("click", telling(action));
+  const markMode = choice(one(root, ".choice"), (mode) => update({ mode }));
+  timeline.addEventListener(
+    "input",
+    telling(() => rewindTo(timeline.valueAsNumber)),
+  );
+
+  /** Sliders show the hand's value from the first touch until the server has answered. */
+  const inHand = new Set();
+  /** @type {(input: HTMLInputElement, commit: () => Promise<unknown>) => void} */
+  const commitOnRelease = (input, commit) => {
+    input.addEventListener("input", () => {
+      inHand.add(input);
+      redraw();
+    });
+    input.addEventListener("change", async () => {
+      const sent = input.value;
+      await telling(commit)();
+      if (input.value === sent) inHand.delete(input);
+      redraw();
+    });
+  };
+  speed.max = String(SPEEDS.length - 1);
+  commitOnRelease(speed, () => patch({ speed: SPEEDS[speed.valueAsNumber] }));
+  commitOnRelease(keep, () => change({ keep: keep.valueAsNumber }));
+
+  const redraw = draws(root, ["run", "tick", "step", "replaying", "mode", "editable", "following"], draw, 10);
+  function draw() {
+    const { run, tick } = state;
+    if (!run || !tick) return;
+    const settings = viewedSettings();
+    const atEnd = tick.status === "finished" && state.step === null;
+    play.dataset.playing = String(isPlaying());
+    play.title = isPlaying() ? "Pause" : atEnd ? (state.editable ? "Train further" : "Replay") : "Play";
+    play.ariaLabel = play.title;
+
+    timeline.max = String(run.settings.steps);
+    timeline.valueAsNumber = viewedStep();
+    timeline.style.setProperty("--done", `${(100 * tick.step) / run.settings.steps}%`);
+    write(one(root, ".step b"), count(viewedStep()));
+    write(one(root, ".step .of"), `of ${count(run.settings.steps)}`);
+    write(one(root, ".status"), state.step !== null || tick.status === "running" ? "" : tick.status);
+    one(root, ".latest").hidden = state.step === null || state.following;
+
+    if (!inHand.has(speed))
+      speed.valueAsNumber = SPEEDS.findIndex((n) => n === null || n >= (settings.speed ?? 1e9));
+    const asked = inHand.has(speed) ? SPEEDS[speed.valueAsNumber] : settings.speed;
+    const real = tick.status === "running" && !inHand.has(speed) ? tick.real_speed : null;
+    speed.ariaValueText = speedText(asked, real);
+    write(one(root, ".speed output"), speed.ariaValueText);
+
+    if (!inHand.has(keep)) keep.valueAsNumber = [settings.keep].flat()[0];
+    keep.ariaValueText = keepAndDrop(inHand.has(keep) ? keep.valueAsNumber : settings.keep);
+    write(one(root, ".keep output"), keep.ariaValueText);
+
+    for (const input of [timeline, speed, keep]) {
+      const share = (input.valueAsNumber - Number(input.min)) / (Number(input.max) - Number(input.min));
+      input.style.setProperty("--value", `${100 * share}%`);
+    }
+    for (const control of all(root, "button, input")) control.toggleAttribute("disabled", state.following);
+    speed.disabled = !state.editable;
+    markMode(state.mode);
+  }
+}
+
+/**
+ * @param {number | null} asked
+ * @param {number | null} [real]
+ */
+function speedText(asked, real) {
+  if (asked === null) return real ? `max: ${count(real)}/s` : "flat out";
+  if (real && asked >= 10 && real < 0.85 * asked) return `${count(real)} of ${count(asked)}/s`;
+  return `${count(asked)} step${asked === 1 ? "" : "s"}/s`;
+}

@@ -1,0 +1,77 @@
+/** Take it away: numbers, figures and code. */
+import { recipeOf } from "../address.js";
+import { apiUrl, get } from "../api.js";
+import { all, make, one, write } from "../dom.js";
+import { count } from "../format.js";
+import { notify, telling } from "../notice.js";
+import { isShown } from "../panel.js";
+import { downloadFigure } from "../plot.js";
+import { state } from "../store.js";
+
+const MASK_COINS = 2_000_000; // the masks offered are the latest that make a file of a handy size
+
+/** @param {HTMLElement} root */
+export function mount(root) {
+  const dialog = /** @type {HTMLDialogElement} */ (root.closest("dialog"));
+
+  async function fill() {
+    const { run, picture } = state;
+    if (!run || !picture) return;
+    const { step, example, layers } = picture;
+    const units = layers.slice(0, -1).reduce((sum, layer) => sum + layer.values.length, 0);
+    const coins = units * (run.settings.mask_per === "example" ? run.settings.batch_size : 1);
+    const first = Math.max(1, step + 1 - Math.min(10_000, Math.ceil(MASK_COINS / coins)));
+    const url = (/** @type {string} */ path, query = {}) => apiUrl(`runs/${run.id}/${path}`, query).href;
+    /** @type {(text: string, href: string) => HTMLElement} */
+    const link = (text, href) => make("a", { className: "button", href, download: "" }, text);
+    const masks = ["csv", "npz", "json"].map((format) =>
+      link(format.toUpperCase(), url("masks", { first, last: step, format })),
+    );
+    one(root, ".numbers").replaceChildren(
+      ...(step
+        ? [
+            row(`Masks, steps ${count(first)} to ${count(step)}`, masks),
+            row("Curves", [link("CSV", url("metrics", { format: "csv" }))]),
+            row(`Weights after step ${count(step)}`, [link("NPZ", url("weights", { step }))]),
+          ]
+        : []),
+      row("The whole run, to open elsewhere", [link("Export", url("export"))]),
+    );
+    one(root, ".figures").replaceChildren(
+      ...all(document, "main .js-plotly-plot").filter(isShown).map(figureRow),
+    );
+    const body = JSON.stringify(recipeOf(run));
+    const again = `curl ${apiUrl("runs")} -H 'Content-Type: application/json' -d '${body}'`;
+    const mask = `curl '${url("mask", { step: step || null, example: example || null })}'`;
+    write(one(root, ".curl pre"), `# This mask\n${mask}\n# The same run again\n${again}`);
+    write(one(root, ".pytorch pre"), await get(`runs/${run.id}/pytorch`));
+  }
+
+  for (const block of all(root, ".code")) {
+    one(block, "button").addEventListener(
+      "click",
+      telling(async () => {
+        const code = one(block, "pre");
+        getSelection()?.selectAllChildren(code);
+        // Browsers keep the clipboard from pages on plain http, as in a classroom.
+        await navigator.clipboard?.writeText(code.textContent ?? "");
+        notify(navigator.clipboard ? "Copied." : "Selected, ready for you to copy.");
+      }),
+    );
+  }
+  dialog.addEventListener("toggle", () => dialog.open && telling(fill)());
+  telling(fill)();
+}
+
+/** @type {(name: string, buttons: HTMLElement[]) => HTMLElement} */
+const row = (name, buttons) => make("li", {}, make("span", {}, name), ...buttons);
+
+/** @param {HTMLElement} figure */
+function figureRow(figure) {
+  const name = (figure.ariaLabel ?? "Figure").split(/[:.]/)[0];
+  const buttons = /** @type {const} */ (["svg", "png"]).map((format) => {
+    const onclick = telling(() => downloadFigure(figure, format, name.toLowerCase().replaceAll(/\W+/g, "-")));
+    return make("button", { onclick, ariaLabel: `${name} as ${format.toUpperCase()}` }, format.toUpperCase());
+  });
+  return row(name, buttons);
+}

@@ -1,0 +1,138 @@
+/** The thinned network of the viewed step, with the full one beside it on request. */
+import { restart } from "../actions.js";
+import { all, make, one, write } from "../dom.js";
+import { count, layerName } from "../format.js";
+import { tooltip } from "../network/tooltip.js";
+import { NetworkView } from "../network/view.js";
+import { telling } from "../notice.js";
+import { draws, facts } from "../panel.js";
+import { state, update } from "../store.js";
+/** @import { Picture } from "../types.js" */
+
+/** @param {HTMLElement} root */
+export function mount(root) {
+  const showTip = tooltip(one(root, ".tip"));
+  const isTest = () => state.mode === "test";
+  const [main, beside] = [one(root, ".main"), one(root, ".beside")];
+  /** @type {NetworkView} */
+  const thinned = new NetworkView(main, { point: (neuron) => showTip(thinned, neuron, isTest) });
+  /** @type {NetworkView} */
+  const full = new NetworkView(beside, { point: (neuron) => showTip(full, neuron, () => true) });
+
+  const showFull = /** @type {HTMLInputElement} */ (one(root, "[name=full]"));
+  showFull.addEventListener("change", () => update({ showFull: showFull.checked }));
+  const example = /** @type {HTMLInputElement} */ (one(root, "[name=example]"));
+  example.addEventListener(
+    "input",
+    () => example.validity.valid && update({ example: example.valueAsNumber }),
+  );
+
+  draws(
+    root,
+    ["showFull", "mode", "run", "example"],
+    () => {
+      showFull.checked = state.showFull;
+      showFull.disabled = isTest();
+      beside.hidden = !state.showFull || isTest();
+      one(root, ".example").hidden = state.run?.settings.mask_per !== "example" || isTest();
+      example.max = String(state.run?.settings.batch_size - 1);
+      if (document.activeElement !== example) example.valueAsNumber = state.example;
+    },
+    9,
+  );
+
+  const layers = one(root, ".layers");
+  draws(
+    main,
+    ["picture", "data", "mode"],
+    () => {
+      const { picture, data } = state;
+      if (!picture || !data) return;
+      thinned.draw(picture, data, { full: isTest() });
+      write(one(root, "h2"), title(picture));
+      placeLayerButtons(layers, thinned);
+      publish(picture);
+    },
+    5,
+  );
+  draws(beside, ["picture", "data"], () => {
+    if (state.picture && state.data) full.draw(state.picture, state.data, { full: true });
+  });
+
+  root.addEventListener(
+    "click",
+    telling(async ({ target }) => {
+      const { layer, by } = /** @type {HTMLElement} */ (target).closest("button")?.dataset ?? {};
+      if (by) await reshape(layer ? Number(layer) : null, Number(by));
+    }),
+  );
+}
+
+/** @param {Picture} picture */
+function title({ step, example }) {
+  const settings = state.run?.settings;
+  if (state.mode === "test") {
+    return settings?.mistake === "dropout_at_test"
+      ? "What test time should be (this run keeps masks on)"
+      : "Test time: no mask, no scaling";
+  }
+  if (!step) return "Before the first step";
+  return `Step ${count(step)}: ${settings?.mask_per === "example" ? `the mask of example ${example}` : "the thinned network"}`;
+}
+
+/** @param {Picture} picture */
+function publish({ step, layers }) {
+  const masks = layers.slice(1, -1).map((layer) => layer.mask ?? "");
+  const kept = (/** @type {string} */ mask) => mask.replaceAll("0", "").length;
+  facts({
+    mask_step: count(step),
+    kept: kept(masks.join("")),
+    kept_by_layer: masks.map(kept).join(", "),
+    neurons: layers.slice(1, -1).reduce((sum, layer) => sum + layer.values.length, 0),
+  });
+}
+
+/**
+ * Names each layer, with minus and plus on the hidden ones.
+ * @param {HTMLElement} row
+ * @param {NetworkView} view
+ */
+function placeLayerButtons(row, { columns, element }) {
+  if (row.children.length !== columns.length) {
+    row.replaceChildren(
+      ...columns.map((_, layer) => {
+        const name = make("span", {}, layerName(layer, columns.length));
+        if (layer === 0 || layer === columns.length - 1) return make("div", { className: "end" }, name);
+        const [fewer, more] = [-1, 1].map((by) => {
+          const ariaLabel = `${by < 0 ? "Fewer" : "More"} neurons in hidden layer ${layer}`;
+          const button = make(
+            "button",
+            { className: "mini edits", ariaLabel, title: ariaLabel },
+            by < 0 ? "−" : "+",
+          );
+          Object.assign(button.dataset, { layer, by });
+          return button;
+        });
+        return make("div", {}, fewer, name, more);
+      }),
+    );
+  }
+  const em = Number.parseFloat(getComputedStyle(row).fontSize);
+  row.classList.toggle("tight", (columns[2].x - columns[1].x) / em < 8.6);
+  for (const [layer, label] of all(row, "div").entries())
+    label.style.left = `${element.offsetLeft + columns[layer].x}px`;
+}
+
+/**
+ * Starts a run with one neuron more or fewer in a layer or, for no layer, with one layer more or fewer.
+ * @param {number | null} layer
+ * @param {number} by
+ */
+async function reshape(layer, by) {
+  const { hidden, keep } = state.run?.settings ?? {};
+  /** @param {number[]} list */
+  const resized = (list) => (by > 0 ? [...list, list[list.length - 1]] : list.slice(0, -1));
+  if (layer === null)
+    await restart({ hidden: resized(hidden), keep: Array.isArray(keep) ? resized(keep) : keep });
+  else await restart({ hidden: hidden.with(layer - 1, hidden[layer - 1] + by) });
+}

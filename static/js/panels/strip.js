@@ -1,0 +1,54 @@
+/** The latest masks: a block for each layer that drops, a column for each step. */
+import { rewindTo } from "../actions.js";
+import { one, write } from "../dom.js";
+import { count } from "../format.js";
+import { telling } from "../notice.js";
+import { draws } from "../panel.js";
+import { bareLayout, plot } from "../plot.js";
+import { state } from "../store.js";
+import { color, tint } from "../theme.js";
+
+const COLUMNS = 40;
+const GAP = 3;
+
+/** @param {HTMLElement} root */
+export function mount(root) {
+  const figure = one(root, ".plot");
+  /** The step of each column on screen. @type {(number | null)[]} */
+  let steps = [];
+  figure.addEventListener(
+    "click",
+    telling(async (event) => {
+      const box = figure.getBoundingClientRect();
+      const step = steps[Math.floor(((event.clientX - box.left) / box.width) * steps.length)];
+      if (step) await rewindTo(step);
+    }),
+  );
+
+  draws(figure, ["picture"], () => {
+    const { picture } = state;
+    if (!picture) return;
+    const { first, layers } = picture.strip ?? { first: 1, layers: [] };
+    const blocks = layers.filter((masks, layer) => layer > 0 || masks.some((mask) => mask.includes("0")));
+    const rows = Math.max(1, ...blocks.map((masks) => masks[0].length));
+    const block = Array.from({ length: COLUMNS + GAP }, (_, i) => (i < layers[0]?.length ? first + i : null));
+    steps = blocks.flatMap(() => block).slice(0, -GAP);
+    const z = Array.from({ length: rows }, (_, unit) =>
+      steps.map((step, i) => {
+        const bit = step && blocks[Math.floor(i / block.length)][step - first][unit];
+        return bit ? Number(bit) + Number(bit === "1" && step === picture.step) : null;
+      }),
+    );
+    const colorscale = [
+      [0, color("ghost")],
+      [0.5, tint("dropout", 0.6)],
+      [1, color("ink")],
+    ];
+    const heatmap = { type: "heatmap", z, zmin: 0, zmax: 2, colorscale, showscale: false, xgap: 1 };
+    const label = picture.strip ? `Masks of steps ${count(first)} to ${count(picture.step)}` : "No masks yet";
+    const layout = bareLayout([-0.5, steps.length - 0.5], [rows - 0.5, -0.5]);
+    plot(figure, steps.length ? [heatmap] : [], layout, { label: `Recent masks: ${label}`, hover: false });
+    const cut = picture.layers.slice(0, -1).some((layer) => layer.keep < 1 && layer.values.length > rows);
+    write(one(root, ".range"), picture.strip && cut ? `${label}, first ${rows} units` : label);
+  });
+}

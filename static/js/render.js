@@ -1,0 +1,38 @@
+/** The one render loop. It draws what is out of date, the most urgent first, and leaves time for input. */
+
+const FRAME_BUDGET_MS = 8;
+
+/** @typedef {{draw: () => void, urgency: number}} Job */
+/** Each waiting job, and how many frames it has waited. @type {Map<Job, number>} */
+const waiting = new Map();
+let requested = false;
+
+/** @param {Job} job */
+export function schedule(job) {
+  if (!waiting.has(job)) waiting.set(job, 0);
+  request();
+}
+
+function request() {
+  if (!requested && waiting.size) {
+    requested = true;
+    requestAnimationFrame(frame);
+  }
+}
+
+function frame() {
+  requested = false;
+  const deadline = performance.now() + FRAME_BUDGET_MS;
+  const queue = [...waiting].sort(([a, aWaited], [b, bWaited]) => b.urgency + bWaited - a.urgency - aWaited);
+  try {
+    for (const [job, waited] of queue) {
+      if (performance.now() > deadline) waiting.set(job, waited + 1);
+      else {
+        waiting.delete(job);
+        job.draw();
+      }
+    }
+  } finally {
+    request();
+  }
+}

@@ -1,0 +1,2 @@
+/** @param {any[]} _args */
+export function draw(..._args) {}

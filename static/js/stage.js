@@ -1,0 +1,60 @@
+/** The presenter's page says what it shows, and followers' pages show the same. */
+import { send } from "./api.js";
+import { connect } from "./connection.js";
+import { oneAtATime } from "./pace.js";
+import { state, update, watch } from "./store.js";
+
+/** @import { Key } from "./store.js" */
+
+/** @type {Key[]} */
+const MIRRORED = [
+  "example",
+  "mode",
+  "showFull",
+  "measure",
+  "showBatchLoss",
+  "panel",
+  "scene",
+  "answer",
+  "shared",
+];
+
+/** @param {"lab" | "lesson"} page */
+export function startStage(page) {
+  let told = "";
+  const tell = oneAtATime(
+    async () => {
+      const { session, run, step } = state;
+      if (!session?.presenter || !run || document.hidden) return;
+      const view = session.classroom ? Object.fromEntries(MIRRORED.map((key) => [key, state[key]])) : {};
+      const stage = { run: run.id, page, step: session.classroom ? step : null, view };
+      if (JSON.stringify(stage) === told) return;
+      told = JSON.stringify(stage);
+      await send("PUT", "stage", stage).catch(() => {}); // told again on reconnecting
+    },
+    () => 340,
+  );
+  const tellAgain = () => {
+    told = "";
+    tell();
+  };
+  watch(["run", "step", ...MIRRORED], tell);
+  watch(["online"], tellAgain);
+  document.addEventListener("visibilitychange", tellAgain);
+
+  watch(["stage"], () => {
+    const { stage, following } = state;
+    if (!following || !stage) return;
+    if (stage.page !== page)
+      location.replace(new URL(stage.page === "lab" ? "." : "lesson?follow", document.baseURI));
+    else {
+      const given = MIRRORED.filter((key) => key in stage.view).map((key) => [key, stage.view[key]]);
+      update({ ...Object.fromEntries(given), step: stage.step });
+    }
+  });
+}
+
+export function follow() {
+  update({ following: true, editable: false, replaying: false });
+  connect("current");
+}
