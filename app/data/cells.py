@@ -3,6 +3,11 @@
 import math
 import re
 import unicodedata
+from functools import cache
+
+import numpy as np
+
+from core.arrays import Floats
 
 MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "?", "#n/a", "<na>", "\\n"}
 # These may be real values of a category, but among numbers they are gaps.
@@ -11,9 +16,9 @@ LARGEST = 1e100  # squares and their sums stay finite
 LONGEST_NAME = 80
 
 _SIGNS = str.maketrans({"−": "-"} | dict.fromkeys("$€£¥%"))
-_GROUPED = {
-    ".": re.compile(r"[-+]?([1-9]\d{0,2}([,'’\s]\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?"),
-    ",": re.compile(r"[-+]?([1-9]\d{0,2}([.'’\s]\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?"),
+_NUMBER = {
+    ".": re.compile(r"[-+]?(?=\.?\d)([1-9]\d{0,2}([,'’\s]\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?"),
+    ",": re.compile(r"[-+]?(?=,?\d)([1-9]\d{0,2}([.'’\s]\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?"),
 }
 _SEPARATORS = {".": re.compile(r"[,'’\s]"), ",": re.compile(r"[.'’\s]")}
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
@@ -35,23 +40,30 @@ def is_missing(text: str) -> bool:
 
 def number(cell: str, mark: str) -> float:
     """The cell's value if `mark` is the decimal mark, or NaN. Takes 1,234.5, $12 and 15% as well."""
-    if "_" in cell:  # Python would read 1_2 as 12
+    text = cell.translate(_SIGNS).strip().strip('"\x00')
+    if not _NUMBER[mark].fullmatch(text):
         return math.nan
-    try:
-        value = float(cell if mark == "." else cell.replace(".", "?").replace(",", "."))
-    except ValueError:
-        text = cell.translate(_SIGNS).strip('" \xa0\x00')
-        if not _GROUPED[mark].fullmatch(text):
-            return math.nan
-        try:
-            value = float(_SEPARATORS[mark].sub("", text).replace(",", "."))
-        except ValueError:  # the pattern allows a sign or a mark with no digits
-            return math.nan
+    value = float(_SEPARATORS[mark].sub("", text).replace(",", "."))
     return value if abs(value) < LARGEST else math.nan
 
 
+def numbers(cells: list[str], mark: str) -> Floats:
+    """`number` for a whole column, several times quicker: only what `float` cannot read goes the slow way."""
+    joined = "\x01".join(cells).replace("_", "?").replace("$", "").replace("%", "")  # float reads 1_2 as 12
+    plain = (joined if mark == "." else joined.replace(".", "?").replace(",", ".")).split("\x01")
+    quick, slow = map(float, plain if len(plain) == len(cells) else ["?"] * len(cells)), cache(number)
+    found: list[float] = []
+    while len(found) < len(cells):
+        try:
+            found.extend(quick)
+        except ValueError:
+            found.append(slow(cells[len(found)], mark))
+    values = np.array(found, np.float64)
+    return np.where(np.abs(values) < LARGEST, values, np.nan)
+
+
 def is_number(cell: str) -> bool:
-    return any(not math.isnan(number(cell, mark)) for mark in ".,")
+    return not (math.isnan(number(cell, ".")) and math.isnan(number(cell, ",")))
 
 
 def is_word(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,20 +19,12 @@ SAVE_AS = "In your spreadsheet program, save the table as CSV (UTF-8), and uploa
 SIGNATURES = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): f"This is a workbook or a zip archive, not a CSV file. {SAVE_AS}",
     (b"\x1f\x8b",): "This file is compressed. Unpack it, and upload the CSV file inside.",
-    (
-        b"%PDF",
-        b"PAR1",
-        b"<!DOCTYPE",
-        b"<html",
-        b"<?xml",
-        b"{",
-        b"[{",
-        b"[\n",
-    ): f"This is not a CSV file. {SAVE_AS}",
+    (b"%PDF", b"PAR1", b"<!DOCTYPE", b"<?xml", b"{", b"[{", b"[\n"): f"This is not a CSV file. {SAVE_AS}",
 }
+CELLS_AT_ONCE = 200_000
 SAMPLE_ROWS = 200
 # In 1,5;2,5 the commas would make more columns than the semicolon, and DuckDB would go for them.
-BETWEEN_DECIMAL_COMMAS = re.compile(r"\d,\d+ *([;\t]) *-?\d+,\d")
+BESIDE_DECIMAL_COMMA = re.compile(r"(?m)(?:^|[;\t]) *-?\d+,\d+ *([;\t])|([;\t]) *-?\d+,\d+ *$")
 OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 # Every cell as text and every row kept, however short: layout.py and fields.py say what they mean.
 READ = """
@@ -48,11 +41,10 @@ def read(content: bytes) -> Sheet:
     with TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         path.write_text(text, encoding="utf-8", newline="\n")
-        found = BETWEEN_DECIMAL_COMMAS.search(text, endpos=100_000)
-        del text
+        found = BESIDE_DECIMAL_COMMA.search(text[:20_000])
         with duckdb.connect(config={**OFFLINE, "threads": 1, "temp_directory": folder}) as database:
             try:
-                _load(database, path, found and found[1])
+                _load(database, path, found and (found[1] or found[2]))
             except duckdb.Error as error:
                 line = re.search(r"Error on Line: (\d+)", str(error))
                 raise Refusal(
@@ -70,6 +62,8 @@ def _decode(content: bytes) -> str:
     text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None:
         raise Refusal(422, f"The file is not text in UTF-8, UTF-16 or Windows-1252. {SAVE_AS}")
+    if not str(text).strip():
+        raise Refusal(422, "The file is empty. Upload a CSV file with a row for each example.")
     return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -103,7 +97,7 @@ def _sheet(database: duckdb.DuckDBPyConnection) -> Sheet:
         return [[cells.tidy(cell) for cell in row if cell is not None] for row in found]
 
     if not count:
-        raise Refusal(422, "The file is empty. Upload a CSV file with a row for each example.")
+        raise Refusal(422, "The file has only empty cells. Upload a CSV file with a row for each example.")
     head = rows(0, min(SAMPLE_ROWS, 20_000 // len(sources) + layout.MOST_ROWS_ABOVE))
     where = layout.find(head, rows(max(0, count - 10), 10))
     width, length = len(where.header), count - where.above - where.below
@@ -121,13 +115,15 @@ def _sheet(database: duckdb.DuckDBPyConnection) -> Sheet:
             f"The file has {max(length, 0)} rows of data. Add more: a run needs {limits.MIN_ROWS}.",
         )
 
-    def column(source: str) -> list[str]:
-        found = table.select(f"coalesce({source}, '') AS cell").fetchnumpy()["cell"]
-        texts: list[str] = found[where.above :][:length].tolist()
-        return texts
+    def columns(wanted: list[str]) -> Iterator[list[str]]:
+        at_once = CELLS_AT_ONCE // count + 1
+        for start in range(0, len(wanted), at_once):
+            chosen = ", ".join(f"coalesce({source}, '')" for source in wanted[start : start + at_once])
+            for found in table.select(chosen).fetchnumpy().values():
+                yield found[where.above :][:length].tolist()
 
-    for source in sources[width:]:
-        if (extra := next((i for i, cell in enumerate(column(source)) if cell.strip()), None)) is not None:
+    for column in columns(sources[width:]):
+        if (extra := next((i for i, cell in enumerate(column) if cell.strip()), None)) is not None:
             raise Refusal(
                 422,
                 f"Row {extra + 1:,} of the data, {layout.quoted(rows(where.above + extra, 1)[0])}, has more "
@@ -137,7 +133,9 @@ def _sheet(database: duckdb.DuckDBPyConnection) -> Sheet:
     marks = Counter(cells.decimal_mark([row[i] for row in body if i < len(row)]) for i in range(width))
     mark = "," if marks[","] > marks["."] else "."
     names = _distinct_names(where.header)
-    typed = [fields.read(name, column(source), mark) for name, source in zip(names, sources, strict=False)]
+    typed = [
+        fields.read(name, each, mark) for name, each in zip(names, columns(sources[:width]), strict=True)
+    ]
     return Sheet(tuple(typed), tuple(where.notes))
 
 

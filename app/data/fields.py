@@ -12,7 +12,8 @@ from app.data.sheet import Field, narrowed
 from core.arrays import Floats
 from core.tables import Column
 
-SAMPLE = 300  # different values looked at to tell what a column is
+SAMPLE = 500  # cells looked at to tell what a column is
+GOLDEN = (5**0.5 - 1) / 2  # steps of this size spread evenly, and fall in with no repeating pattern
 EXAMPLES = 4
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|idx|no|nr|number|rownames?)\.?|^index|^unnamed: 0)$|[a-z]I[Dd]$")
 REMARK_NAME = re.compile(r"(comment|note|remark)s?", re.IGNORECASE)
@@ -23,19 +24,31 @@ ROW_NUMBERS = "row numbers"
 
 def read(name: str, texts: list[str], usual_mark: str = ".") -> Field:
     """`usual_mark` is the file's decimal mark, which settles a column that could be read either way."""
-    counts = Counter(texts)
-    distinct = list(counts)
-    sample = distinct[:: len(distinct) // SAMPLE + 1]
-    numbers = sum(counts[cell] for cell in sample if cells.is_number(cell))
-    words = Counter({cell: counts[cell] for cell in sample if cells.is_word(cells.tidy(cell))})
+    sample = _sample(texts)
+    plain = ~np.isnan(cells.numbers(list(sample), usual_mark))
+    others = {cell: count for (cell, count), easy in zip(sample.items(), plain, strict=True) if not easy}
+    numbers = sample.total() - sum(count for cell, count in others.items() if not cells.is_number(cell))
+    words = [count for cell, count in others.items() if cells.is_word(cells.tidy(cell))]
     # 2, 3, 4 and "5 or more" make a category; a rare word among numbers is a slip.
-    word_is_a_value = len(distinct) <= 12 and max(words.values(), default=0) > max(2, len(texts) / 20)
-    if numbers > words.total() and not word_is_a_value:
-        return _numbers(name, texts, distinct, sample, usual_mark)
-    return _category(name, texts, counts, has_numbers=numbers > 0)
+    word_is_a_value = len(sample) <= 12 and max(words, default=0) > max(2, sample.total() / 20)
+    if numbers > sum(words) and not word_is_a_value:
+        return _numbers(name, texts, list(sample), usual_mark)
+    return _category(name, texts, has_numbers=numbers > 0)
 
 
-def _numbers(name: str, texts: list[str], distinct: list[str], sample: list[str], usual_mark: str) -> Field:
+def _sample(texts: list[str]) -> Counter[str]:
+    """Cells from all over the column. Where many are missing, the rest are looked for."""
+
+    def draw(among: list[str]) -> Counter[str]:
+        places = np.sort(np.arange(SAMPLE) * GOLDEN % 1 * len(among)).astype(int).tolist()
+        return Counter(among if len(among) <= SAMPLE else [among[place] for place in places])
+
+    sample = draw(texts)
+    gaps = {cell for cell in sample if cells.is_missing(cell.strip())}
+    return draw([cell for cell in texts if cell not in gaps]) if gaps else sample
+
+
+def _numbers(name: str, texts: list[str], sample: list[str], usual_mark: str) -> Field:
     notes = []
     mark = cells.decimal_mark(sample)
     if mark is None:
@@ -43,8 +56,7 @@ def _numbers(name: str, texts: list[str], distinct: list[str], sample: list[str]
         doubtful = "," if mark == "." else "."
         if example := next((cell for cell in sample if doubtful in cell and cells.is_number(cell)), None):
             notes.append(f"“{cells.tidy(example)}” is read as {cells.number(example, mark):.15g}.")
-    numbers = [cells.number(cell, mark) for cell in distinct]
-    values = _look_up(texts, distinct, numbers)
+    values = cells.numbers(texts, mark)
     gaps = np.flatnonzero(np.isnan(values))
     odd = {cell for cell in {texts[row] for row in gaps} if not cells.is_missing(cells.tidy(cell))}
     if slips := [row for row in gaps if texts[row] in odd]:
@@ -52,7 +64,7 @@ def _numbers(name: str, texts: list[str], distinct: list[str], sample: list[str]
         more = f" and {len(slips) - 1:,} more are" if slips[1:] else " is"
         notes.append(f"{example}{more} not a number, and taken as missing.")
     known = np.delete(values, gaps)
-    column, examples = Column(name, narrowed(values)), _examples(distinct)
+    column, examples = Column(name, narrowed(values)), _examples(sample)
     if not known.size or known.min() == known.max():
         return Field(column, examples, len(gaps), "constant", usable=False)
     return Field(column, examples, len(gaps), _identifies_rows(name, known), notes=tuple(notes))
@@ -69,7 +81,8 @@ def _identifies_rows(name: str, known: Floats) -> str | None:
     return None
 
 
-def _category(name: str, texts: list[str], counts: Counter[str], has_numbers: bool) -> Field:
+def _category(name: str, texts: list[str], has_numbers: bool) -> Field:
+    counts = Counter(texts)
     missing = sum(
         count for cell, count in counts.items() if len(cell) < 20 and cells.is_missing(cell.strip())
     )
@@ -91,8 +104,8 @@ def _category(name: str, texts: list[str], counts: Counter[str], has_numbers: bo
     if has_numbers or all(map(WITH_UNIT.fullmatch, levels)):
         word = cells.shortened(next(filter(cells.is_word, levels), levels[0]), 30)
         notes.append(f"It is read as a category, because “{word}” is not a plain number.")
-    codes = [levels.index(spelling[cell]) if cell in spelling else np.nan for cell in counts]
-    values = _look_up(texts, list(counts), codes)
+    codes = {cell: levels.index(spelling[cell]) if cell in spelling else np.nan for cell in counts}
+    values = np.fromiter(map(codes.get, texts), np.float64, len(texts))
     sentences = 2 * missing > len(texts) and sum(level.count(" ") for level in levels) >= 2 * len(levels)
     ignored = "free text" if sentences or REMARK_NAME.fullmatch(name) else None
     ignored = "dates or times" if all(map(DATE.match, levels)) else ignored
@@ -128,12 +141,6 @@ def _too_varied(examples: tuple[str, ...], different: int, known: int) -> str:
     if any(example.count(" ") >= 2 for example in examples):
         return "free text"
     return "ids or names" if 2 * different > known else f"more than {MAX_LEVELS} different values"
-
-
-def _look_up(texts: list[str], distinct: list[str], values: list[float]) -> Floats:
-    if len(distinct) == len(texts):
-        return np.array(values, np.float64)
-    return np.fromiter(map(dict(zip(distinct, values, strict=True)).get, texts), np.float64, len(texts))
 
 
 def _examples(distinct: list[str]) -> tuple[str, ...]:

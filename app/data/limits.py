@@ -7,7 +7,7 @@ MAX_COLUMNS = 1000
 MAX_CELLS = 12_000_000
 MAX_LEVELS = 50  # values of a category, and so classes too
 MAX_INPUTS = 2048
-MAX_INPUT_CELLS = 25_000_000  # rows × inputs, each a float32 in the worker that trains
+MAX_INPUT_CELLS = 100_000_000  # rows × inputs, each a float32 in the worker that trains
 MIN_ROWS = 8
 
 
