@@ -8,6 +8,7 @@ import textwrap
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from tqdm import tqdm
 
 from app.data import download, mnist
 from app.data.library import Library
+from app.database import FILE_NAME, read_elsewhere
 from app.errors import Refusal
 from app.experiments import exports, planning
 from app.experiments.runner import LocalWorkers, Runner, Workers
@@ -24,10 +26,11 @@ from app.experiments.saves import Saves
 from app.experiments.summary import Summary
 from app.pool import Pool
 from app.processes import CORES
+from app.runs import recipes
 from core.experiments import paper
 from core.experiments.catalog import EXPERIMENTS
 from core.presets import PRESETS
-from core.settings import SPECS, SettingError
+from core.settings import SPECS, SettingError, Settings
 
 SAVE_SECONDS = 20
 BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} to go"
@@ -67,6 +70,7 @@ def parser() -> argparse.ArgumentParser:
     add("--data-dir", type=Path, metavar="DIR", help="holds uploads, MNIST and saved progress")
     add("--mnist-dir", type=Path, metavar="DIR", help="a folder that already holds MNIST's files")
     add = parser.add_argument_group("settings, as for a run; lists with commas").add_argument
+    add("--run", metavar="ID", help="start from the settings of this stored run")
     add("--preset", choices=PRESETS)
     for name, spec in SPECS.items():
         read = str if spec.low is None else numbers if name == "hidden" else number
@@ -96,8 +100,10 @@ def _experiment(options: argparse.Namespace) -> None:
         if options.name != "paper" or "steps" in given:
             raise SettingError("--full", "is for the experiment paper alone, in place of --steps")
         given["steps"] = paper.FULL_STEPS
-    settings = EXPERIMENTS[options.name].resolve(given, options.preset)
     library = Library(options.data_dir or platformdirs.user_data_path("dropout-lab"), options.mnist_dir)
+    if options.run is not None:
+        given = asdict(_settings_of_run(library.folder, options.run)) | given
+    settings = EXPERIMENTS[options.name].resolve(given, options.preset)
     if settings.dataset in mnist.CLASSES:
         download.fetch(library, settings.dataset)
     plan = planning.plan(library, options.name, settings, options.seeds, options.values)
@@ -116,6 +122,13 @@ def _experiment(options: argparse.Namespace) -> None:
     report.write_bytes(exports.report(summary))
     saves.discard()
     _print([*_lines(summary), "", f"Wrote {table} and {report}"])
+
+
+def _settings_of_run(folder: Path, run_id: str) -> Settings:
+    sql = "SELECT recipe, step FROM runs WHERE id = ?"
+    for recipe, step in read_elsewhere(folder, sql, [run_id]) if (folder / FILE_NAME).exists() else ():
+        return recipes.from_dict(json.loads(recipe)).at(step + 1)
+    raise SettingError("--run", f"must be the id of a run stored in {folder}")
 
 
 @contextmanager
@@ -155,7 +168,7 @@ def _lines(summary: Summary) -> Iterator[str]:
         interval = "" if each.low is None else f"   ({each.low:.2%} to {each.high:.2%})"
         yield f"  {each.label:{width}}  {mean}{interval}"
     for paragraph in (summary.conclusion, summary.notes):
-        yield from ("", textwrap.fill(" ".join(paragraph), 100))
+        yield from ("", textwrap.fill(" ".join(paragraph), 100, break_on_hyphens=False))
 
 
 def _print(lines: list[str]) -> None:

@@ -225,12 +225,13 @@ def plan(
     settings, notes = _fit_to_compare(given, needs_dropout=name != "keep")
     values = _checked(name, experiment.usual_values(settings, available) if values is None else values)
     design = experiment.design(settings, values)
-    most = max(trial.settings.samples or 0 for trial in design.networks)
+    most = max(trial.settings.samples or available or 0 for trial in design.networks)
     if available is not None and most > available:
         field = "values" if name == "data-size" else "samples"
         raise SettingError(field, f"must be at most {available:,}, the training examples that this data has")
     numbers = tuple((settings.seed + n) % 2**32 for n in range(seeds))
-    return Plan(name, given, settings, numbers, values, design._replace(notes=(*notes, *design.notes)), shape)
+    design = design._replace(notes=(*notes, *design.notes))
+    return Plan(name, given, settings, numbers, values, design, shape, most)
 
 
 def _fit_to_compare(settings: Settings, needs_dropout: bool) -> tuple[Settings, list[str]]:

@@ -25,6 +25,7 @@ from core.settings import Settings
 from core.trainer import LARGEST_SQUARED_LENGTH, Checkpoint, Trainer
 
 STACK_FLOATS = 80_000  # parameters and neuron values in one stack: more would not fit the CPU's cache
+MANY_EXAMPLES, SMALL_STACK = 5000, 6  # each network may need its own copy and shuffle of the examples
 STRETCH_SECONDS = 0.4
 STRETCH_STEPS = 100  # at least, or a large network would spend its time on checkpoints
 VALIDATION_SHARE, MAX_VALIDATION = 0.2, 2000
@@ -81,6 +82,8 @@ def stacks(plan: Plan, workers: int = 1) -> list[Stack]:
     for layout, trials in groups.items():
         floats = len(trials) * (layout.size + plan.settings.batch_size * sum(layout.widths))
         count = math.ceil(floats / STACK_FLOATS)
+        if plan.examples > MANY_EXAMPLES:
+            count = max(count, math.ceil(len(trials) / SMALL_STACK))
         if len(groups) == 1:
             count = math.ceil(count / workers) * workers
         found += [tuple(trials[i] for i in part) for part in np.array_split(range(len(trials)), count)]
@@ -94,7 +97,7 @@ def stretch(stack: Stack, shape: tuple[int, int]) -> int:
 
 def work(stack: Stack, data: Sequence[Dataset], progress: Progress, steps: int) -> Progress:
     """Train the stack, each network on its own data, for up to `steps` more steps."""
-    trainer = Trainer(list(map(_member, stack, data)), progress.checkpoint)
+    trainer = Trainer(list(map(member, stack, data)), progress.checkpoint)
     best, curves = dict(progress.best), dict(progress.curves)
     end = stack[0].settings.steps
     until = min(progress.step + steps, end)
@@ -126,7 +129,8 @@ def _held_out(data: Dataset) -> int:
     return min(max(1, round(VALIDATION_SHARE * len(data.train_x))), MAX_VALIDATION)
 
 
-def _member(trial: Trial, data: Dataset) -> Member:
+def member(trial: Trial, data: Dataset) -> Member:
+    """What the trainer is given: a bag's network gets its own sample, and early stopping's a smaller one."""
     settings, count = trial.settings, len(data.train_x)
     if trial.bootstrap is not None:
         stream = Stream(settings.seed, Purpose.BOOTSTRAP, trial.bootstrap)

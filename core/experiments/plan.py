@@ -75,6 +75,7 @@ class Plan:
     values: tuple[float, ...]
     design: Design
     shape: tuple[int, int]  # the data's inputs and outputs
+    examples: int  # in the largest training set
 
     @cached_property
     def trials(self) -> list[Trial]:

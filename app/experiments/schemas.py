@@ -1,0 +1,59 @@
+"""What the experiments API takes and gives."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, WithJsonSchema
+
+from app.experiments.summary import Summary
+from core.experiments.catalog import EXPERIMENTS, MAX_SEEDS, MAX_VALUES
+
+Status = Literal["running", "finished", "cancelled", "failed"]
+Number = Annotated[Any, WithJsonSchema({"type": "number"})]  # the plan checks it, and says what is allowed
+
+
+class ExperimentRequest(BaseModel):
+    """Give `run` or `settings`; with neither, the default settings are used."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        json_schema_extra={"examples": [{"name": "keep", "seeds": 3, "values": [0.5, 0.8, 1]}]},
+    )
+
+    name: str = Field(json_schema_extra={"enum": list(EXPERIMENTS)})
+    run: str | None = Field(default=None, description="Take the settings of this run: an id, or `current`.")
+    settings: dict[str, Any] | None = Field(default=None, description="As for a run, `preset` included.")
+    seeds: StrictInt | None = Field(
+        default=None, description=f"How many, from 1 to {MAX_SEEDS}, counting up from the settings' seed."
+    )
+    values: list[Number] | None = Field(
+        default=None,
+        description=f"Up to {MAX_VALUES} keeps, data sizes, widths or bag sizes; for `regularizers`, the L2 "
+        "strength and the max-norm limit.",
+    )
+
+
+class Listed(BaseModel):
+    id: str
+    name: str
+    created: float = Field(description="Seconds since 1970.")
+    status: Status
+    setup: str = Field(examples=["moons · 150 examples · hidden 20-20-20 · relu · 3,000 steps · 5 seeds"])
+
+
+class Experiment(Listed):
+    progress: float = Field(description="The share of the work that is done, from 0 to 1.")
+    problem: str | None = Field(description="Why it failed, if it did.")
+    editable: bool = Field(description="Whether the caller may cancel or delete it.")
+    result: Summary = Field(description="Fills in as networks finish.")
+
+
+class Preview(BaseModel):
+    """What a request would train."""
+
+    setup: str
+    seeds: int
+    values: list[int | float]
+    values_label: str | None = Field(description="What the values are; null if it sweeps nothing.")
+    networks: int
+    seconds: float = Field(description="A rough estimate for this server, when it is otherwise idle.")
+    refusal: str | None = Field(description="The limit that it exceeds, if it does.")
