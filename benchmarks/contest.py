@@ -1,0 +1,64 @@
+"""Time one job in each library, each in a fresh process held to the same cores."""
+
+import importlib
+import statistics
+import sys
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
+from typing import Any, NamedTuple, TypeVar
+
+import psutil
+
+from app.processes import SPAWN
+from core.batches import Member
+
+T = TypeVar("T")
+
+MODULES = {"Dropout Lab": "lab", "PyTorch": "with_torch", "JAX": "with_jax", "scikit-learn": "with_sklearn"}
+REPEAT_SECONDS = 1.5
+
+
+class Timing(NamedTuple):
+    cold: float  # seconds for the first call, with any compiling but without imports
+    warm: float  # for the quickest later call
+    error: float  # mean final test error, to show that the training was real
+
+
+def require_peers() -> None:
+    if not all(map(find_spec, ("torch", "jax", "sklearn"))):
+        sys.exit("This benchmark needs its peers: uv run --group peers python -m benchmarks")
+
+
+def apart(cores: int, job: Callable[..., T], *args: Any) -> T:
+    """`job(*args)` in a new process that may use so many cores."""
+    with ProcessPoolExecutor(1, SPAWN, _hold_to, (cores,)) as process:
+        return process.submit(job, *args).result()
+
+
+def _hold_to(cores: int) -> None:
+    if sys.platform != "darwin":  # macOS has no affinity, so there JAX may use every core
+        process = psutil.Process()
+        process.cpu_affinity((process.cpu_affinity() or [])[-cores:])
+
+
+def timed(train: Callable[[], Sequence[float]]) -> Timing:
+    seconds: list[float] = []
+    while len(seconds) < 2 or sum(seconds[1:]) < REPEAT_SECONDS:
+        start = time.perf_counter()
+        errors = train()
+        seconds.append(time.perf_counter() - start)
+    return Timing(seconds[0], min(seconds[1:]), statistics.fmean(errors))
+
+
+def time_library(library: str, members: Sequence[Member], curves: bool = False) -> Timing:
+    return timed(importlib.import_module(f"benchmarks.trainers.{MODULES[library]}").prepare(members, curves))
+
+
+def show(name: str, amount: float, ours: float, unit: str, note: str = "") -> None:
+    """One line of a table. A ratio above 1 means that Dropout Lab is the faster."""
+    print(
+        f"  {name:26}{amount:10,.{1 if amount >= 10 else 2}f} {unit:3}{amount / ours:7.2f}×   {note}",
+        flush=True,
+    )
