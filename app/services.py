@@ -23,7 +23,7 @@ from app.runs.run import Run
 
 __all__ = ["CallerDep", "EditableRunDep", "Refusal", "RunDep", "Services", "ServicesDep", "open_services"]
 
-WARM_MODULES = ("app.runs.inspector", "app.runs.snapshots")
+WARM_MODULES = ("app.runs.inspector", "app.runs.tables", "app.analysis.ensemble")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Recipes to and from JSON, and what follows from one."""
 
-from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from core.presets import unknown_setting
@@ -14,7 +14,7 @@ CHANGE_STEP = Spec("Step", "The first step to use the new values.", 1, MOST_STEP
 
 def to_dict(recipe: Recipe) -> dict[str, Any]:
     changes = [{"step": change.step, **change.values} for change in recipe.changes]
-    return {"initial_settings": asdict(recipe.settings), "changes": changes}
+    return {"initial_settings": vars(recipe.settings), "changes": changes}
 
 
 def from_dict(stored: dict[str, Any]) -> Recipe:
@@ -82,5 +82,10 @@ def last_step(recipe: Recipe) -> int:
     return last
 
 
-def network_names(recipe: Recipe) -> list[str]:
-    return list(Recipe(recipe.settings).networks())
+def network_names(recipe: Recipe) -> tuple[str, ...]:
+    return _network_names(recipe.settings.mistake)
+
+
+@cache  # asked at every frame, and making the twin's settings checks them all again
+def _network_names(mistake: str | None) -> tuple[str, ...]:
+    return tuple(Recipe(Settings(mistake=mistake)).networks())

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from app.access import Caller
@@ -13,6 +13,7 @@ from app.runs import recipes
 from app.runs.messages import Report
 from core.parameters import Architecture
 from core.recipe import Recipe
+from core.settings import Settings
 
 Status = Literal["running", "paused", "finished", "diverged", "failed"]
 Lane = Literal["presenter", "students", "large"]
@@ -55,6 +56,11 @@ class Run:
         if self.step >= recipes.last_step(self.recipe):
             return "finished"
         return "paused" if self.paused else "running"
+
+    @property
+    def settings(self) -> Settings:
+        """Those in force for the next step."""
+        return self.recipe.at(self.step + 1)
 
     @property
     def architecture(self) -> Architecture:
@@ -123,7 +129,7 @@ class Run:
             "preset": self.preset,
             "mistake": self.recipe.settings.mistake,
             "networks": recipes.network_names(self.recipe),
-            "settings": asdict(self.recipe.at(self.step + 1)) | {"speed": self.speed, "paused": self.paused},
+            "settings": vars(self.settings) | {"speed": self.speed, "paused": self.paused},
             **recipes.to_dict(self.recipe),
             "editable": editable,
         }
