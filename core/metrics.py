@@ -45,8 +45,10 @@ def next_point(trainer: Trainer) -> int:
     step, data = trainer.step, trainer.data
     scored = min(len(data.train_x), TRAIN_EXAMPLES) + len(data.test_x)
     every = next((n for n in (20, 50, 100, 200) if n >= scored / 2 / trainer.recipe.settings.batch_size), 500)
+    cheap = scored <= 3000
+    every = min(every, max(1, trainer.recipe.settings.steps // (50 if cheap else 10)))  # for a short run
     if step < every:
-        return step + 1 if scored <= 3000 and step < 20 else min(max(1, 4 * step), every)
+        return step + 1 if cheap and step < 20 else min(max(1, 4 * step), every)
     while step >= 1000 * every:
         every *= 10
     return (step // every + 1) * every
