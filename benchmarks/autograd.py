@@ -27,7 +27,13 @@ ACTIVATIONS = {
 CASES: list[dict[str, Any]] = [
     *({"activation": name, "mask_per": mode} for name, mode in product(ACTIVATIONS, ("batch", "example"))),
     {"dataset": "curve", "optimizer": "sgd", "learning_rate": 0.001, "l2": 0.5},
-    {"dataset": "digits", "optimizer": "momentum", "schedule": "cosine", "max_norm": 1.2},
+    {
+        "dataset": "digits",
+        "hidden": [40, 30, 20],
+        "optimizer": "momentum",
+        "schedule": "cosine",
+        "max_norm": 1.2,
+    },
 ]
 
 
@@ -74,7 +80,7 @@ def check_written_model(source: str, steps: list[dict[str, Any]]) -> float:
 
 def main() -> int:
     print(f"Largest difference from PyTorch {torch.__version__} (at most {TOLERANCE:g} is allowed)")
-    print(f"{'':36}{'loss, gradients':>16}{f'weights at step {STEPS}':>22}")
+    print(f"{'':26}{'loss, gradients':>16}{f'weights at step {STEPS}':>22}")
     differences = []
     with TemporaryDirectory() as folder, Server(Path(folder) / "data") as server:
         for case in CASES:
@@ -82,7 +88,8 @@ def main() -> int:
             steps = [call(f"{run}/steps/{n}") for n in range(1, STEPS + 1)]
             gradients = max(map(check_gradients, steps))
             weights = check_written_model(call(f"{run}/pytorch"), steps)
-            print(f"{' '.join(map(str, case.values())):36}{gradients:16.1e}{weights:22.1e}")
+            label = " ".join(each for each in case.values() if isinstance(each, str))
+            print(f"{label:26}{gradients:16.1e}{weights:22.1e}")
             differences += [gradients, weights]
     return 0 if all(each <= TOLERANCE for each in differences) else 1
 

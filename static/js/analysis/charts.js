@@ -1,0 +1,86 @@
+/** Traces and words that several analysis panels use. */
+import { all, one, write } from "../dom.js";
+import { errorName, networkName, percent } from "../format.js";
+import { drawSketch } from "../sketch.js";
+import { state } from "../store.js";
+import { rgb } from "../theme.js";
+/** @import { Data } from "../types.js" */
+
+/**
+ * A see-through band between two curves.
+ * @param {number[]} x
+ * @param {number[]} low
+ * @param {number[]} high
+ * @param {string} name the theme's colour
+ */
+export const band = (x, low, high, name) => ({
+  name: "spread",
+  x: [...x, ...x.toReversed()],
+  y: [...low, ...high.toReversed()],
+  mode: "none",
+  fill: "toself",
+  fillcolor: `rgba(${rgb(name)},0.16)`,
+  hoverinfo: "skip",
+});
+
+/** A legend in a row above the figure. */
+export const legendAbove = {
+  showlegend: true,
+  legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemclick: false, itemdoubleclick: false },
+};
+
+/** @type {(data: Data, top: number) => object} */
+export const errorAxis = (data, top) => ({
+  range: [0, 1.06 * top || 0.01],
+  title: { text: data.classes.length ? "test error" : "unexplained" },
+  tickformat: ".1~%",
+  hoverformat: ".1%",
+  ticklabelstandoff: 6,
+  nticks: 5,
+});
+
+/** Three significant digits, with a real minus sign. @param {number} value */
+export function significant(value, digits = 3) {
+  const tiny = value !== 0 && Math.abs(value) < 1e-4;
+  return (tiny ? value.toExponential(digits - 2) : String(Number(value.toPrecision(digits)))).replaceAll(
+    "-",
+    "−",
+  );
+}
+
+/** A difference of two shares, in percentage points. @param {number} share */
+export const points = (share) => significant(100 * share, 2);
+
+/** A network's name inside a sentence. @param {string} network */
+export const inWords = (network) =>
+  ({ correct: "done right", twin: "without dropout" })[network] ??
+  networkName(network, state.run).toLowerCase();
+
+/**
+ * Shows the `[data-network]` figures of these networks, named, and hides the rest.
+ * @param {HTMLElement} box
+ * @param {string[]} networks
+ * @returns {[network: string, figure: HTMLElement][]}
+ */
+export function figuresOf(box, networks) {
+  for (const figure of all(box, "[data-network]"))
+    figure.hidden = !networks.includes(figure.dataset.network ?? "");
+  return networks.map((network) => {
+    const figure = one(box, `[data-network=${network}]`);
+    write(one(figure, ".name"), networkName(network, state.run));
+    return [network, figure];
+  });
+}
+
+/**
+ * Fills a named figure with a network's answers and its test error.
+ * @param {HTMLElement} figure
+ * @param {Data} data
+ * @param {{sketch: any, error: number}} outcome
+ * @param {string} network whose colour to use
+ */
+export function drawOutcome(figure, data, { sketch, error }, network, bare = false) {
+  write(one(figure, ".value"), percent(error));
+  const label = `${one(figure, ".name").textContent}: test ${errorName(data)} ${percent(error)}`;
+  drawSketch(one(figure, ".sketch"), data, sketch, { network, label, bare });
+}

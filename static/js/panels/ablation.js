@@ -1,0 +1,125 @@
+/** Knock the same neurons out of every network, and see which one minds. Training is not affected. */
+import { band, drawOutcome, errorAxis, figuresOf, inWords, legendAbove } from "../analysis/charts.js";
+import { part, Study, say } from "../analysis/study.js";
+import { one, write } from "../dom.js";
+import { count, networkName, percent } from "../format.js";
+import { NetworkView } from "../network/view.js";
+import { draws, facts, share } from "../panel.js";
+import { labelSize, plot } from "../plot.js";
+import { state } from "../store.js";
+import { color } from "../theme.js";
+
+/** @import { Data } from "../types.js" */
+
+/**
+ * See app/analysis/ablation.py.
+ * @typedef {{neurons: string[], networks: Record<string, {error: number, intact_error: number, sketch: any}>}} Removed
+ * @typedef {Record<string, number[]>} Curves
+ * @typedef {{step: number, fraction: number[], low: Curves, high: Curves, removed: Removed} & Curves} Ablation
+ */
+
+/** @type {Record<string, string>} */
+const SYMBOLS = { dropout: "circle", twin: "square", correct: "diamond" };
+
+/** @returns {string[]} */
+const removed = () => state.shared.removed ?? [];
+
+/** @param {HTMLElement} root */
+export function mount(root) {
+  /** @type {Study<Ablation>} */
+  const study = new Study(root, () => ["ablation", { remove: removed().join() }], ["shared"]);
+  const [pick, maps, curve] = ["pick", "maps", "curve"].map((name) => part(root, name));
+  const view = new NetworkView(one(pick, ".plot"), {
+    pick([layer, unit]) {
+      if (layer === 0 || layer === view.columns.length - 1) return;
+      const [id, before] = [`${layer}:${unit}`, removed()];
+      share({ removed: before.includes(id) ? before.filter((each) => each !== id) : [...before, id] });
+    },
+  });
+  one(pick, ".quarter").addEventListener("click", () =>
+    share({ removed: randomQuarter(state.run?.settings.hidden ?? []) }),
+  );
+  one(pick, ".restore").addEventListener("click", () => share({ removed: [] }));
+  draws(
+    pick,
+    ["picture", "data", "shared"],
+    () => {
+      const { picture, data } = state;
+      if (picture && data) view.draw(picture, data, { full: true, plain: true, removed: new Set(removed()) });
+    },
+    4,
+  );
+  study.shows(maps, (answer, data) => drawMaps(maps, answer.removed, data));
+  study.shows(curve, (answer, data) => drawCurve(curve, answer, data));
+}
+
+/** @param {number[]} hidden */
+function randomQuarter(hidden) {
+  return hidden.flatMap((width, i) => {
+    const units = Array.from({ length: width }, (_, unit) => unit);
+    const draw = () => `${i + 1}:${units.splice(Math.floor(Math.random() * units.length), 1)}`;
+    return Array.from({ length: Math.round(width / 4) }, draw);
+  });
+}
+
+/** @type {(box: HTMLElement, removed: Removed, data: Data) => void} */
+function drawMaps(box, { neurons, networks }, data) {
+  for (const [network, figure] of figuresOf(box, Object.keys(networks))) {
+    const outcome = networks[network];
+    write(
+      one(figure, ".was"),
+      neurons.length ? `${percent(outcome.intact_error)} →` : data.classes.length ? "error" : "unexplained",
+    );
+    drawOutcome(figure, data, outcome, network);
+    facts({ [`removed_${network}_error`]: percent(outcome.error) });
+  }
+  box.dataset.removed = String(neurons.length);
+  facts({ removed: count(neurons.length) });
+}
+
+/** @type {(box: HTMLElement, answer: Ablation, data: Data) => void} */
+function drawCurve(box, answer, data) {
+  const { fraction: x, low, high } = answer;
+  const figure = one(box, ".plot");
+  const em = labelSize(figure);
+  const networks = Object.keys(low);
+  const quarter = x.indexOf(0.25);
+  const changes = networks.map((network) => {
+    const [before, after] = [0, quarter].map((at) => percent(answer[network][at]));
+    facts({ [`intact_${network}`]: before, [`quarter_${network}`]: after });
+    return `${before} → ${after} ${inWords(network)}`;
+  });
+  say(box, "Losing a quarter:", `${changes.join("; ")}.`);
+  const bands = networks.map((network) => ({
+    ...band(x, low[network], high[network], network),
+    showlegend: false,
+  }));
+  const lines = networks.map((network) => ({
+    name: networkName(network, state.run),
+    x,
+    y: answer[network],
+    mode: "lines+markers",
+    line: { color: color(network), width: em / 6 },
+    marker: { symbol: SYMBOLS[network], size: 0.6 * em },
+    hoverinfo: "y",
+    cliponaxis: false,
+  }));
+  const layout = {
+    ...legendAbove,
+    hovermode: "x",
+    xaxis: {
+      range: [0, 1.04 * x[x.length - 1]],
+      tickformat: ".0%",
+      dtick: 0.25,
+      title: { text: "hidden neurons removed" },
+      showline: true,
+    },
+    yaxis: errorAxis(
+      data,
+      Math.max(...networks.flatMap((network) => [...high[network], ...answer[network]])),
+    ),
+  };
+  plot(figure, [...bands, ...lines], layout, {
+    label: `Error against share removed: a quarter gives ${changes.join(", ")}`,
+  });
+}

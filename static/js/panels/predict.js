@@ -1,0 +1,113 @@
+/** One input, asked about again and again: in training the answer varies, at test time it must not. */
+import { significant } from "../analysis/charts.js";
+import { part, Study, say } from "../analysis/study.js";
+import { one, write } from "../dom.js";
+import { count, percent, plotText, shorten } from "../format.js";
+import { facts, share } from "../panel.js";
+import { labelSize, plot } from "../plot.js";
+import { state } from "../store.js";
+import { color } from "../theme.js";
+
+/** @import { Data } from "../types.js" */
+
+/** @typedef {{step: number, mistake: string | null, example: number, target: number, train: number[][], test: number[][]}} Predictions */
+
+const FIRST = 10;
+const MOST = 60;
+
+/** @param {HTMLElement} root */
+export function mount(root) {
+  const example = () => state.shared.predictExample ?? 0;
+  const asked = () => state.shared.predictAsked ?? FIRST;
+  /** @type {Study<Predictions>} */
+  const study = new Study(root, () => ["predictions", { example: example(), count: MOST }], ["shared"]);
+  const again = one(root, ".again");
+  again.addEventListener("click", () => share({ predictAsked: (asked() % MOST) + 1 }));
+  one(root, ".other").addEventListener("click", () =>
+    share({ predictExample: (example() + 1) % (state.data?.test_examples ?? 1) }),
+  );
+
+  study.shows(
+    root,
+    (answer, data) => {
+      const truth = data.classes.length
+        ? `class ${shorten(data.classes[answer.target])}`
+        : `target ${print(inUnits(answer.target, data), data)}`;
+      write(one(root, ".input"), `Test example ${count(answer.example)}, ${truth},`);
+      write(again, asked() < MOST ? "Ask again" : "Start over");
+    },
+    ["shared"],
+  );
+  for (const mode of /** @type {const} */ (["train", "test"])) {
+    const box = part(root, mode);
+    study.shows(box, (answer, data) => drawAnswers(box, mode, answer, data, asked()), ["shared"]);
+  }
+}
+
+/** @type {(value: number, data: Data) => number} */
+const inUnits = (value, data) => value * data.target_scale + data.target_mean;
+
+/** @type {(value: number, data: Data) => string} */
+const print = (value, data) => (data.classes.length ? percent(value) : significant(value));
+
+/** @type {(box: HTMLElement, mode: "train" | "test", answer: Predictions, data: Data, asked: number) => void} */
+function drawAnswers(box, mode, answer, data, asked) {
+  const read = (/** @type {number[]} */ row) =>
+    data.classes.length ? row[answer.target] : inUnits(row[0], data);
+  const y = answer[mode].slice(0, asked).map(read);
+  const different = new Set(answer[mode].slice(0, asked).map(String)).size;
+  const [low, high] = [Math.min(...y), Math.max(...y)].map((value) => print(value, data));
+  const headline =
+    different > 1 ? `${different} different answers` : asked > 1 ? "Always the same answer" : "One answer";
+  const range = low === high ? `${different > 1 ? "all about " : ""}${low}` : `${low} to ${high}`;
+  say(box, headline, `in ${asked} ${asked > 1 ? "tries" : "try"}: ${range}.`);
+  const masked = mode === "train" || answer.mistake === "dropout_at_test";
+  write(
+    one(box, ".how"),
+    !masked ? "no mask" : mode === "train" ? "a new mask each time" : "masks left on by mistake",
+  );
+  facts({ predict_tries: asked, [`${mode}_answers`]: different, [`${mode}_range`]: range });
+
+  const figure = one(box, ".plot");
+  const em = labelSize(figure);
+  const everything = [...answer.train, ...answer.test].map(read);
+  const [bottom, top] = data.classes.length ? [0, 1] : [Math.min(...everything), Math.max(...everything)];
+  const margin = 0.05 * (top - bottom) || 1;
+  const ink = color(masked ? "dropout" : "ink");
+  const marker = {
+    color: ink,
+    size: y.map((_, i) => (i === asked - 1 ? 1.1 : 0.65) * em),
+    opacity: 1,
+    line: { width: 0 },
+  };
+  const trace = {
+    name: mode,
+    x0: 1,
+    y,
+    mode: "lines+markers",
+    marker,
+    line: { color: ink, width: 1 },
+    hoverinfo: "y",
+    cliponaxis: false,
+  };
+  const title = data.classes.length
+    ? `probability of ${shorten(data.classes[answer.target])}`
+    : shorten(data.target);
+  const layout = {
+    margin: { l: 4.8 * em },
+    xaxis: {
+      range: [0.4, Math.max(asked, FIRST + 2) + 0.6],
+      title: { text: "try" },
+      showgrid: false,
+      showline: true,
+      nticks: 6,
+    },
+    yaxis: {
+      range: [bottom - margin, top + margin],
+      title: { text: plotText(title) },
+      nticks: 5,
+      tickformat: data.classes.length ? ".1~%" : "",
+    },
+  };
+  plot(figure, [trace], layout, { label: `Repeated predictions in ${mode} mode: ${headline}, ${range}` });
+}
