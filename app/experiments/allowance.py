@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from app.errors import Refusal
 from app.limits import EXAMPLES, PRESENTER
+from app.runs.admission import check_disk
 from app.services import Services
 from core.experiments import jobs
 from core.experiments.plan import Plan
@@ -59,5 +60,4 @@ def check_room(services: Services, owner: str, running: Sequence[str]) -> None:
             429,
             f"The class is at its limit of {limits.class_running_experiments} experiments. Try again soon.",
         )
-    if services.database.bytes_used() >= limits.class_bytes:
-        raise Refusal(429, "The class has used up its storage. Ask the presenter to delete something.")
+    check_disk(services.database.bytes_used(), limits)

@@ -20,11 +20,18 @@ class Look(NamedTuple):
     symbol: str  # so that nothing is told by colour alone
 
 
+class Place(NamedTuple):
+    """Where a condition's marks stand along x."""
+
+    mean: float
+    seeds: float
+
+
 LOOKS = {
-    "dropout": Look("#0f8a6c", "circle"),
-    "no dropout": Look("#b8458f", "square"),
-    "bagging": Look("#5b6b82", "diamond"),
-    "published": Look("#5b6b82", "x"),
+    "dropout": Look("#067a69", "circle"),
+    "no dropout": Look("#8b3fc4", "square"),
+    "bagging": Look("#535e73", "diamond"),
+    "published": Look("#535e73", "x"),
 }
 
 
@@ -32,8 +39,18 @@ def figure(summary: Summary, results: Results) -> Json:
     plan = results.plan
     experiment = EXPERIMENTS[plan.name]
     layout = {
-        "xaxis": {"title": {"text": experiment.axis}, "zeroline": False, "automargin": True},
-        "yaxis": {"title": {"text": summary.metric}, "tickformat": ".3~%", "automargin": True},
+        "xaxis": {
+            "title": {"text": experiment.axis},
+            "showline": True,
+            "zeroline": False,
+            "automargin": True,
+        },
+        "yaxis": {
+            "title": {"text": summary.metric},
+            "tickformat": ".3~%",
+            "ticklabelstandoff": 6,
+            "automargin": True,
+        },
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "showlegend": True,
         "hovermode": "closest",
@@ -63,32 +80,37 @@ def _means(conditions: list[Measured], log: bool, layout: Json) -> list[Json]:
     return traces
 
 
-def _places(conditions: list[Measured], log: bool, axis: Json) -> dict[str, float]:
-    """Where each condition stands along x. Those that share an x step a little aside, to stay legible."""
+def _places(conditions: list[Measured], log: bool, axis: Json) -> dict[str, Place]:
+    """Conditions that share an x step a little aside, and seeds a little further, so that none is hidden."""
     xs = list(dict.fromkeys(each.x for each in conditions))
     at = {x: i if isinstance(x, str) else math.log10(x) if log else x for i, x in enumerate(xs)}
     low, high = min(at.values()), max(at.values())
     named = isinstance(xs[0], str)
-    aside, edge = (0.24, 0.5) if named else (0.018 * (high - low or 1), 0.05 * (high - low or 1))
+    aside, edge = (
+        (0.022 * (high - low + 1), 0.5) if named else (0.015 * (high - low or 1), 0.05 * (high - low or 1))
+    )
     axis |= {
         "tickvals": list(at.values()),
         "ticktext": [x.replace(" ", "<br>") if isinstance(x, str) else f"{x:,g}" for x in xs],
         "range": [low - edge, high + edge],
         "showgrid": False,
     }
-    places: dict[str, float] = {}
+    places: dict[str, Place] = {}
     for x in xs:
         sharing = [each.label for each in conditions if each.x == x]
-        places |= {label: at[x] + aside * (i - (len(sharing) - 1) / 2) for i, label in enumerate(sharing)}
+        for i, label in enumerate(sharing):
+            side = i - (len(sharing) - 1) / 2
+            mean = at[x] + side * aside * (2.5 if named else 1)
+            places[label] = Place(mean, mean + math.copysign(aside, side))
     return places
 
 
-def _seeds(name: str, conditions: list[Measured], places: dict[str, float]) -> Json:
+def _seeds(name: str, conditions: list[Measured], places: dict[str, Place]) -> Json:
     shown = [(each, point) for each in conditions for point in each.points if not point.diverged]
     return _trace(name) | {
         "mode": "markers",
         "showlegend": False,
-        "x": [places[each.label] for each, _ in shown],
+        "x": [places[each.label].seeds for each, _ in shown],
         "y": [point.test_error for _, point in shown],
         "text": [_about(each, point) for each, point in shown],
         "customdata": [[point.link, point.no_run] for _, point in shown],
@@ -105,12 +127,12 @@ def _about(condition: Measured, point: Point) -> str:
     return "<br>".join(lines)
 
 
-def _mean(name: str, conditions: list[Measured], places: dict[str, float], joined: bool) -> Json:
+def _mean(name: str, conditions: list[Measured], places: dict[str, Place], joined: bool) -> Json:
     margins = [each.high - each.mean if each.high and each.mean else None for each in conditions]
     color, symbol = LOOKS[name]
     return _trace(name) | {
         "mode": "lines+markers" if joined and len(conditions) > 1 else "markers",
-        "x": [places[each.label] for each in conditions],
+        "x": [places[each.label].mean for each in conditions],
         "y": [each.mean for each in conditions],
         "text": [_about_mean(each) for each in conditions],
         "error_y": {"type": "data", "array": margins, "color": color, "thickness": 2, "width": 6},

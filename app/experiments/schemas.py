@@ -32,6 +32,16 @@ class ExperimentRequest(BaseModel):
     )
 
 
+class Kind(BaseModel):
+    """An experiment that can be started."""
+
+    name: str
+    title: str
+    question: str
+    values_label: str | None = Field(description="What `values` are; null if it sweeps nothing.")
+    own_settings: bool = Field(description="It takes no run's settings, and has no shared example.")
+
+
 class Listed(BaseModel):
     id: str
     name: str
@@ -53,7 +63,7 @@ class Preview(BaseModel):
     setup: str
     seeds: int
     values: list[int | float]
-    values_label: str | None = Field(description="What the values are; null if it sweeps nothing.")
+    steps: int
     networks: int
     seconds: float = Field(description="A rough estimate for this server, when it is otherwise idle.")
     refusal: str | None = Field(description="The limit that it exceeds, if it does.")

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, FastAPI, Path, Request, Response
 from app.answers import file_answer, json_answer
 from app.experiments import allowance, exports, planning
 from app.experiments.manager import Experiments
-from app.experiments.schemas import Experiment, ExperimentRequest, Listed, Preview
+from app.experiments.schemas import Experiment, ExperimentRequest, Kind, Listed, Preview
 from app.experiments.summary import setup
 from app.services import CallerDep, Refusal, Services, ServicesDep
 from core.experiments import catalog, jobs
@@ -73,12 +73,11 @@ async def start_experiment(
 async def preview_experiment(body: ExperimentRequest, services: ServicesDep, caller: CallerDep) -> Preview:
     """What the same request would train, and roughly how long it would take. Nothing is started."""
     plan = await _plan(body, services)
-    value = catalog.EXPERIMENTS[plan.name].value
     return Preview(
         setup=setup(plan),
         seeds=len(plan.seeds),
         values=list(plan.values),
-        values_label=value.label if value else None,
+        steps=plan.settings.steps,
         networks=len(plan.seeds) * len(plan.design.networks),
         seconds=jobs.seconds(plan) / allowance.lanes(services, caller.id),
         refusal=allowance.excess(services, caller.id, plan),
@@ -99,6 +98,21 @@ async def example_experiment(
 async def list_experiments(caller: CallerDep, experiments: ExperimentsDep) -> Response:
     """The caller's own, newest first."""
     return json_answer(experiments.listing(caller))
+
+
+@router.get("/catalog")
+async def list_kinds() -> list[Kind]:
+    """The experiments that can be started."""
+    return [
+        Kind(
+            name=name,
+            title=each.title,
+            question=each.question,
+            values_label=each.value.label if each.value else None,
+            own_settings=bool(each.settings),
+        )
+        for name, each in catalog.EXPERIMENTS.items()
+    ]
 
 
 @router.get("/{experiment_id}", response_model=Experiment)

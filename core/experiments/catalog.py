@@ -79,9 +79,11 @@ def regularizers(settings: Settings, values: Sequence[Any]) -> Design:
     return Design(
         [dropout, *both.values(), none, *alone.values()],
         [
-            Contrast("no regulariser", "with {}", {name: (each, none) for name, each in singles.items()}),
             Contrast(
-                "dropout alone", "with {} added", {name: (each, dropout) for name, each in both.items()}
+                "no regulariser", "with {}", {name: (each, none) for name, each in singles.items()}, "or"
+            ),
+            Contrast(
+                "dropout alone", "with {} added", {name: (each, dropout) for name, each in both.items()}, "or"
             ),
         ],
         (
@@ -95,7 +97,7 @@ def regularizers(settings: Settings, values: Sequence[Any]) -> Design:
 def bagging(settings: Settings, values: Sequence[Any]) -> Design:
     plain = _twin(settings)
     one = _single(WITHOUT, 1, "one plain network", plain)
-    dropout = _single(WITH, 1, "one network with dropout", settings)
+    dropout = _single(WITH, 1, "dropout", settings)
     bags = [
         Condition("bagging", size, f"a bag of {size}", tuple(Trial(plain, place) for place in range(size)))
         for size in values
@@ -103,7 +105,7 @@ def bagging(settings: Settings, values: Sequence[Any]) -> Design:
     return Design(
         [dropout, one, *bags],
         [
-            Contrast(one.label, "with {}", {each.label: (each, one) for each in (bags[-1], dropout)}),
+            Contrast(one.label, "{}", {f"with {each.label}": (each, one) for each in (bags[-1], dropout)}),
             Contrast(bags[-1].label, "with {}", {dropout.label: (dropout, bags[-1])}),
         ],
         (
@@ -155,7 +157,7 @@ EXPERIMENTS = {
         "How much should be dropped?",
         keep,
         "keep probability",
-        value=SPECS["keep"],
+        value=replace(SPECS["keep"], label="Keeps"),
         usual_values=lambda settings, available: [n / 10 for n in range(2, 11)],
     ),
     "data-size": Experiment(
@@ -166,6 +168,7 @@ EXPERIMENTS = {
         log_axis=True,
         value=replace(SPECS["samples"], nullable=False),
         usual_values=_sizes,
+        seeds=10,
     ),
     "width": Experiment(
         "Width",
@@ -175,10 +178,11 @@ EXPERIMENTS = {
         log_axis=True,
         value=replace(SPECS["hidden"], label="Widths"),
         usual_values=_widths,
+        seeds=10,
     ),
     "regularizers": Experiment(
         "Regularisers",
-        "How does dropout compare and combine with other regularisers?",
+        "How does dropout fare beside other regularisers?",
         regularizers,
         value=Spec("L2 strength, max-norm limit", "", 0, 1000),
         usual_values=lambda settings, available: (settings.l2 or 0.003, settings.max_norm or 2),

@@ -53,6 +53,7 @@ class Contrast(NamedTuple):
     baseline: str
     phrase: str  # {} stands for a list of the names in `pairs`
     pairs: dict[str, tuple[Condition, Condition]]  # name: (condition, its baseline)
+    word: str = "and"  # before the last name of a list
 
 
 class Design(NamedTuple):

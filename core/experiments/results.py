@@ -81,30 +81,43 @@ class Results:
             return []
         if len(self.plan.seeds) < FEWEST_SEEDS:
             verdicts = [f"Telling a real difference from chance takes at least {FEWEST_SEEDS} seeds."]
-            return [*self._lowest(), *verdicts, *self._diverged()]
+            return [*self._figures(), *verdicts, *self._diverged()]
         verdicts = [self._sentence(contrast) for contrast in self.plan.design.contrasts if contrast.pairs]
-        return [*verdicts, *self._lowest(), *self._diverged()]
+        return [*verdicts, *self._figures(), *self._diverged()]
 
     def _sentence(self, contrast: Contrast) -> str:
         names: dict[str | None, list[str]] = {verdict: [] for verdict in WORDS}
         for name, comparison in self.compare(contrast).items():
             names[comparison.difference.verdict if comparison.difference else None].append(name)
         parts = [
-            f"{WORDS[key]} {contrast.phrase.format(_listed(each))}" for key, each in names.items() if each
+            f"{WORDS[key]} {contrast.phrase.format(_listed(each, contrast.word))}"
+            for key, each in names.items()
+            if each
         ]
         return f"Against {contrast.baseline}, {'; '.join(parts)}."
 
-    def _lowest(self) -> list[str]:
+    def _figures(self) -> list[str]:
+        """With one comparison, both sides of it; with more, the largest gain."""
         means = {each: mean.mean for each in self.plan.design.conditions if (mean := self.mean(each))}
         what = "test error" if len(self.plan.seeds) == 1 else "mean test error"
-        if len(means) <= 2:
+        contrast = self.plan.design.contrasts[0]
+        if len(contrast.pairs) < 2:
             both = _listed([f"{mean:.2%} with {each.label}" for each, mean in means.items()])
             return [f"The {what} is {both}."] if means else []
-        least = min(means.values())
-        best = _listed([each.label for each, mean in means.items() if mean == least])
+        changes = {
+            name: (means[baseline], means[condition])
+            for name, (condition, baseline) in contrast.pairs.items()
+            if condition in means and baseline in means
+        }
+        best = max(changes, key=lambda name: changes[name][0] - changes[name][1], default=None)
+        if best is None:
+            return []
+        before, after = changes[best]
+        if after >= before:
+            return [f"Nothing has a lower {what} than {contrast.baseline}."]
         return [
-            f"The lowest {what} is {least:.1%}, with {best}; as the best of {len(means)}, "
-            "it may owe something to luck."
+            f"The {what} falls most {contrast.phrase.format(best)}, from {before:.1%} to {after:.1%}; "
+            f"as the best of {len(changes)}, that may owe something to luck."
         ]
 
     def _diverged(self) -> list[str]:
@@ -117,5 +130,5 @@ class Results:
         ]
 
 
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+def _listed(names: Sequence[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
