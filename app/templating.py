@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app.config import Config
 from app.routes.assets import STATIC, vendor_url
+from core import toy_data
 from core.presets import PRESETS
 from core.recipe import CHANGEABLE
 from core.settings import SPECS, Settings
@@ -43,6 +44,7 @@ environment.globals.update(
     presets=PRESETS,
     specs=SPECS,
     changeable=CHANGEABLE,
+    only_for={"classes": toy_data.MANY_CLASSES, "noise": toy_data.NAMES},  # settings of some data sets alone
     defaults=asdict(Settings()),
 )
 

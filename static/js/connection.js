@@ -90,7 +90,7 @@ export function adopt(run) {
   const tick = { ...state.tick, step: run.step, status: run.status };
   if (run.id === state.run?.id) return update({ run, tick });
   const view = { step: null, replaying: false, example: 0, picture: null, portrait: null, shared: {} };
-  update({ run, tick, data: null, live: {}, metrics: { step: [], networks: {} }, facts: {}, ...view });
+  update({ run, tick, data: null, live: {}, metrics: { step: [], networks: {} }, ...view });
   loadData();
 }
 

@@ -33,7 +33,7 @@ export const errorName = (data) => (data.classes.length ? "error" : "unexplained
  * @param {Run | null} run
  */
 export function networkName(network, run) {
-  if (network === "twin") return "Twin, without dropout";
+  if (network === "twin") return "Twin: no dropout";
   if (network === "correct") return "Correct dropout";
   return run?.settings.mistake ? "With the mistake" : "With dropout";
 }

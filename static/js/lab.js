@@ -13,6 +13,7 @@ import {
 import { keepAddress, openAddress } from "./address.js";
 import { get } from "./api.js";
 import { all, choice, one, write } from "./dom.js";
+import { startDrop } from "./drop.js";
 import { shortcuts } from "./keys.js";
 import { telling } from "./notice.js";
 import { draws } from "./panel.js";
@@ -74,6 +75,7 @@ shortcuts({
 startRewind();
 startStage("lab");
 startTabs();
+startDrop();
 startHeader();
 await startShell();
 if (!(await openAddress())) {

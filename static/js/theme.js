@@ -27,8 +27,8 @@ export function tint(name, share) {
   return `rgb(${from.map((value, i) => Math.round(value + share * (to[i] - value)))})`;
 }
 
-/** @param {number} index */
-export const classColor = (index) => `class-${index % 6}`;
+/** Six classes can be told apart by colour; more all share one. */
+export const classColor = (/** @type {number} */ index, classes = 6) => `class-${classes > 6 ? 0 : index}`;
 export const CLASS_SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "star"];
 
 export function lookChanged() {

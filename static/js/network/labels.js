@@ -17,14 +17,14 @@ export function sideNames(data, outputs, letters) {
   const inputs =
     data.image || data.features.length > 32 ? [] : data.features.map((name) => shorten(name, letters));
   const value = decimal(outputs[0] * data.target_scale + data.target_mean, 2);
-  const classes = data.classes.map((name, k) => `${shorten(name, letters - 3)} ${percent(outputs[k], 0)}`);
+  const classes = data.classes.map((name, k) => `${shorten(name, letters - 3)}: ${percent(outputs[k], 0)}`);
   const longest = Math.max(...(classes.length ? data.classes : ["−"]).map((name) => name.length));
   return {
     inputs,
     outputs: classes.length > 32 ? [] : classes.length ? classes : [value],
     // Room is reserved by the longest that a name can get, so the picture stays still as the numbers change.
     inputLetters: Math.max(0, ...inputs.map((name) => name.length)),
-    outputLetters: Math.min(longest, letters - 3) + 5,
+    outputLetters: Math.min(longest, letters - 3) + 6,
   };
 }
 
@@ -50,7 +50,9 @@ export function besideColumn(column, names, side, em) {
 export function keptHeading(present, letters) {
   const [kept, units] = [count(present.filter(Boolean).length), count(present.length)];
   if (letters >= 2 * units.length + 9) return `<b>${kept}</b> of ${units} kept`;
-  return letters >= 2 * units.length + 4 ? `<b>${kept}</b> of ${units}` : `<b>${kept}</b>`;
+  return letters >= 2 * units.length + 4
+    ? `<b>${kept}</b> of ${units}`
+    : `<b>${kept}</b>${letters >= 2 * units.length + 1 ? `/${units}` : ""}`;
 }
 
 /** @param {Label[]} labels */

@@ -27,7 +27,12 @@ export function tooltip(tip) {
       map.levels.map((level) => level / 31),
       "dropout",
     );
-    write(one(tip, ".caption"), map.levels.some(Boolean) ? "Where it responds" : "It responds nowhere here");
+    write(
+      one(tip, ".caption"),
+      map.levels.some(Boolean)
+        ? "Where it responds, with no masks"
+        : "With no masks, silent all over the map",
+    );
   }
   const reload = loads(
     response,

@@ -69,7 +69,13 @@ export class NetworkView {
       const crosses = present[l].map((is, u) => (is ? null : color(kept[l][u] ? "ink" : "cross")));
       const opacity = lit(l) ? 1 : 0.2;
       const ring = (/** @type {number} */ u) =>
-        color(l === 0 ? "muted" : l === last && data.classes.length ? classColor(u) : "dropout");
+        color(
+          l === 0
+            ? "muted"
+            : l === last && data.classes.length
+              ? classColor(u, data.classes.length)
+              : "dropout",
+        );
       if (column.grid) images.push(gridImage(column, fills, crosses, opacity));
       for (let u = 0; u < column.units; u++) {
         const [id, cross, at] = [`${l}:${u}`, crosses[u], centre(column, u)];
@@ -97,7 +103,7 @@ export class NetworkView {
           });
         }
       }
-      const letters = (right - left) / last / (0.6 * em);
+      const letters = (columns[2].x - columns[1].x) / (0.6 * em);
       const drops = picture.layers[l].keep < 1 || (l > 0 && l < last);
       const heading = overlay.headings?.[l] ?? (drops ? keptHeading(present[l], letters) : "");
       labels.push({ x: column.x, y: 0.7 * em, text: heading, position: "middle center" });
@@ -161,7 +167,8 @@ function dots() {
  * @param {Data} data
  */
 function shades(values, layer, last, data) {
-  if (layer === last && data.classes.length) return values.map((value, k) => tint(classColor(k), value));
+  if (layer === last && data.classes.length)
+    return values.map((value, k) => tint(classColor(k, values.length), value));
   if (layer === 0 && data.image) return values.map((value) => tint("ink", 0.05 + 0.95 * value));
   const largest = Math.max(...values.map(Math.abs)) || 1;
   return values.map((value) =>

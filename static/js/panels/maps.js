@@ -1,7 +1,7 @@
 /** Each network's answers and test error, side by side. */
 import { all, make, one, write } from "../dom.js";
 import { count, errorName, networkName, percent, shorten } from "../format.js";
-import { draws, facts } from "../panel.js";
+import { draws } from "../panel.js";
 import { drawSketch } from "../sketch.js";
 import { state } from "../store.js";
 import { classColor } from "../theme.js";
@@ -34,7 +34,6 @@ export function mount(root) {
         drawSketch(one(figure, ".sketch"), data, sketch, { network, label });
       }
       root.dataset.step = String(portrait.step);
-      facts({ examples: count(data.train_examples), flipped: count(data.flipped) });
     },
     3,
   );

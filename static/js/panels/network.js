@@ -5,7 +5,7 @@ import { count, layerName } from "../format.js";
 import { tooltip } from "../network/tooltip.js";
 import { NetworkView } from "../network/view.js";
 import { telling } from "../notice.js";
-import { draws, facts } from "../panel.js";
+import { draws } from "../panel.js";
 import { state, update } from "../store.js";
 /** @import { Picture } from "../types.js" */
 
@@ -51,7 +51,6 @@ export function mount(root) {
       thinned.draw(picture, data, { full: isTest() });
       write(one(root, "h2"), title(picture));
       placeLayerButtons(layers, thinned);
-      publish(picture);
     },
     5,
   );
@@ -78,18 +77,6 @@ function title({ step, example }) {
   }
   if (!step) return "Before the first step";
   return `Step ${count(step)}: ${settings?.mask_per === "example" ? `the mask of example ${example}` : "the thinned network"}`;
-}
-
-/** @param {Picture} picture */
-function publish({ step, layers }) {
-  const masks = layers.slice(1, -1).map((layer) => layer.mask ?? "");
-  const kept = (/** @type {string} */ mask) => mask.replaceAll("0", "").length;
-  facts({
-    mask_step: count(step),
-    kept: kept(masks.join("")),
-    kept_by_layer: masks.map(kept).join(", "),
-    neurons: layers.slice(1, -1).reduce((sum, layer) => sum + layer.values.length, 0),
-  });
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Stored runs: reopen, rename, delete, and open one from a file. */
 import { openRun, startRun } from "../actions.js";
 import { get, send } from "../api.js";
+import { datasetTitle } from "../data/title.js";
 import { one } from "../dom.js";
 import { count, keepAndDrop } from "../format.js";
 import { telling } from "../notice.js";
@@ -15,7 +16,7 @@ export function mount(root) {
   async function list() {
     /** @type {Run[]} */
     const runs = await get("runs");
-    one(root, "ul").replaceChildren(...runs.map(row));
+    one(root, "ul").replaceChildren(...(await Promise.all(runs.map(row))));
     one(root, ".empty").hidden = runs.length > 0;
   }
 
@@ -26,7 +27,7 @@ export function mount(root) {
   }
 
   /** @param {Run} run */
-  function row(run) {
+  async function row(run) {
     const item = /** @type {DocumentFragment} */ (template.content.cloneNode(true));
     const { dataset, hidden, keep, seed, mistake } = run.settings;
     const facts = [

@@ -3,6 +3,7 @@
 import { change, restart, viewedSettings } from "../actions.js";
 import { parseSetting } from "../address.js";
 import { ApiError } from "../api.js";
+import { datasetTitle } from "../data/title.js";
 import { all, one, write } from "../dom.js";
 import { keepAndDrop } from "../format.js";
 import { state, watch } from "../store.js";
@@ -24,7 +25,10 @@ export function mount(root) {
   function fill() {
     shown = viewedSettings();
     for (const field of fields) field.value = text(field.name);
-    write(one(form, ".dataset"), shown.dataset);
+    datasetTitle(shown.dataset).then((title) => write(one(form, ".dataset"), title));
+    for (const label of all(form, "[data-only-for]")) {
+      label.hidden = !label.dataset.onlyFor?.split(" ").includes(shown.dataset);
+    }
     write(problem, "");
     refresh();
   }
