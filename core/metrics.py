@@ -48,17 +48,21 @@ def next_point(trainer: Trainer) -> int:
     cheap = scored <= 3000
     every = min(every, max(1, trainer.recipe.settings.steps // (50 if cheap else 10)))  # for a short run
     if step < every:
-        return step + 1 if cheap and step < 20 else min(max(1, 4 * step), every)
+        early = [*range(1, 21), 64, 256] if cheap else [1, 4, 16, 64, 256]
+        return min(n for n in (*early, every) if n > step)
     while step >= 1000 * every:
         every *= 10
     return (step // every + 1) * every
 
 
 def train_and_score(trainer: Trainer, until: int) -> Iterator[tuple[int, Floats]]:
-    """Train up to step `until`, yielding (step, (networks, SERIES)) at each point and at the run's end."""
+    """Train up to step `until`, yielding (step, (networks, SERIES)) at each point and at the run's end.
+
+    How a run is cut into calls has no effect on where its points fall.
+    """
     while trainer.step < until:
-        end = trainer.recipe.at(trainer.step + 1).steps
-        point = min(next_point(trainer), end) if end > trainer.step else next_point(trainer)
-        trainer.advance(min(point, until) - trainer.step)
+        _, unchanged_until, settings = next(trainer.recipe.spans(trainer.step + 1, until))
+        point = min(n for n in (next_point(trainer), settings.steps) if n > trainer.step)
+        trainer.advance(min(point, unchanged_until) - trainer.step)
         if trainer.step == point:
             yield point, np.column_stack([trainer.batch_loss(), scores(trainer)])
