@@ -21,9 +21,11 @@ class Problem(BaseModel):
     field: str | None = Field(description="The setting or parameter at fault.", examples=["keep"])
 
 
+# Given as `model`, a problem would be documented with each route's own media type, such as text/plain.
+_PROBLEM = {"application/json": {"schema": Problem.model_json_schema()}}
 PROBLEMS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": Problem, "description": "Refused; `detail` says why."},
-    507: {"model": Problem, "description": "The disk is full; nothing was changed."},
+    "4XX": {"content": _PROBLEM, "description": "Refused; `detail` says why."},
+    507: {"content": _PROBLEM, "description": "The disk is full; nothing was changed."},
 }
 
 

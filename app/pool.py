@@ -30,6 +30,8 @@ class Pool:
         self._low_priority = low_priority
         self._their_end, self._lifeline = SPAWN.Pipe(duplex=False)
         self._executor: ProcessPoolExecutor | None = None
+        self._free = asyncio.Semaphore(size)  # jobs queue here, where giving up on one is safe
+        self._running: set[asyncio.Task[Any]] = set()
         self._waiting = 0
 
     async def run(self, job: Callable[..., T], *args: Any) -> T:
@@ -39,12 +41,9 @@ class Pool:
         self._waiting += 1
         try:
             for _ in range(2):  # the process that died may have been doing another job
-                executor = self._executor = self._executor or self._start()
-                try:
-                    return await asyncio.wrap_future(executor.submit(job, *args))
-                except BrokenProcessPool:
-                    if self._executor is executor:
-                        self._executor = None
+                with suppress(BrokenProcessPool):
+                    await self._free.acquire()
+                    return await asyncio.shield(self._start(job, args))
             raise Refusal(503, "A worker process stopped during this job, perhaps for lack of memory.")
         finally:
             self._waiting -= 1
@@ -54,10 +53,30 @@ class Pool:
         with suppress(Refusal):
             await asyncio.gather(*(self.run(_import, modules) for _ in range(min(2, self.size))))
 
-    def _start(self) -> ProcessPoolExecutor:
+    def _start(self, job: Callable[..., T], args: tuple[Any, ...]) -> asyncio.Task[T]:
+        """A job that has a process keeps it to the end, even if nobody waits for the answer any more."""
+        task = asyncio.create_task(self._execute(job, args))
+        self._running.add(task)
+        task.add_done_callback(self._finish)
+        return task
+
+    def _finish(self, task: asyncio.Task[Any]) -> None:
+        self._running.remove(task)
+        self._free.release()
+        if not task.cancelled():
+            task.exception()  # or asyncio would log it as overlooked
+
+    async def _execute(self, job: Callable[..., T], args: tuple[Any, ...]) -> T:
         if self._lifeline.closed:
             raise Refusal(503, "The server is stopping.")
-        return ProcessPoolExecutor(self.size, SPAWN, settle_in, (self._their_end, self._low_priority))
+        setup = (self._their_end, self._low_priority)
+        executor = self._executor = self._executor or ProcessPoolExecutor(self.size, SPAWN, settle_in, setup)
+        try:
+            return await asyncio.wrap_future(executor.submit(job, *args))
+        except BrokenProcessPool:
+            if self._executor is executor:
+                self._executor = None
+            raise
 
     def close(self) -> None:
         self._lifeline.close()

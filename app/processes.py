@@ -1,4 +1,4 @@
-"""What every process that the server starts has in common."""
+"""How the server and the processes that it starts are set up."""
 
 import multiprocessing
 import os
@@ -10,12 +10,24 @@ from multiprocessing.connection import Connection
 
 SPAWN = multiprocessing.get_context("spawn")  # the one start method that every system has
 CORES = os.cpu_count() or 1
+OPEN_FILES = 8192  # a viewer takes one; macOS allows 256 unless asked, and Linux 1,024
 
 
 def use_one_blas_thread() -> None:
     """For this process if NumPy isn't loaded yet, and for its children. More threads only fight for cores."""
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[name] = "1"
+
+
+def allow_many_sockets() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < OPEN_FILES:
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (min(OPEN_FILES, hard) if hard > 0 else OPEN_FILES, hard)
+            )
 
 
 def settle_in(lifeline: Connection, low_priority: bool) -> None:

@@ -20,34 +20,39 @@ from app.config import Config
 from app.database import FolderError
 from app.errors import Refusal
 from app.main import create_app
+from app.processes import allow_many_sockets
 from app.services import Services
 
-OPEN_FILES = 8192  # a viewer takes one; macOS allows 256 unless asked, and Linux 1,024
+EVERYWHERE = ("0.0.0.0", "::")
 
 
 def serve(options: argparse.Namespace) -> None:
     host = options.host or ("0.0.0.0" if options.classroom and not options.public_url else "127.0.0.1")
     with _listen(host, options.port) as listener:
         bound, port = listener.getsockname()[:2]
-        address = ipaddress.ip_address(bound)
-        own_url = _url("localhost" if address.is_unspecified or bound == "127.0.0.1" else bound, port)
-        join_urls = [_url(each, port) for each in _network_addresses()] if address.is_unspecified else []
-        config = Config(
-            folder=options.data_dir or platformdirs.user_data_path("dropout-lab"),
-            classroom=options.classroom or bool(options.public_url) or not address.is_loopback,
-            join_url=options.public_url or [*join_urls, own_url][0],
-            mnist_dir=options.mnist_dir,
+        own_url = options.public_url or _url(
+            "localhost" if bound in (*EVERYWHERE, "127.0.0.1") else bound, port
         )
-        _allow_many_sockets()
+        allow_many_sockets()
         try:
-            server = Server(
-                create_app(config), options.public_url or own_url, join_urls[1:], options.no_browser
-            )
-            server.run([listener])
+            app = create_app(configure(options, bound, port))
+            Server(app, own_url, _addresses(bound, port)[1:], options.no_browser).run([listener])
         except FolderError as error:
             sys.exit(str(error))
         except Refusal as refusal:
             sys.exit(refusal.detail)
+
+
+def configure(options: argparse.Namespace, bound: str, port: int) -> Config:
+    """`bound` is the IP address that the server listens on."""
+    return Config(
+        folder=options.data_dir or platformdirs.user_data_path("dropout-lab"),
+        classroom=options.classroom
+        or bool(options.public_url)
+        or not ipaddress.ip_address(bound).is_loopback,
+        join_url=options.public_url or _addresses(bound, port)[0],
+        mnist_dir=options.mnist_dir,
+    )
 
 
 class Server(uvicorn.Server):
@@ -102,7 +107,7 @@ class Server(uvicorn.Server):
 def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=2048)
+        return socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=host == "::")
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             sys.exit(f"Port {port} is in use. Stop what is using it, or choose another with --port.")
@@ -111,6 +116,12 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def _addresses(bound: str, port: int) -> list[str]:
+    """Where others can reach the server, the likeliest first."""
+    hosts = (_network_addresses() or ["localhost"]) if bound in EVERYWHERE else [bound]
+    return [_url(host, port) for host in hosts]
 
 
 def _network_addresses() -> list[str]:
@@ -135,14 +146,3 @@ def _network_addresses() -> list[str]:
         ipaddress.ip_address(ip.ip) for each in adapters for ip in each.ips if isinstance(ip.ip, str)
     ]
     return [str(each) for each in addresses if not (each.is_loopback or each.is_link_local)]
-
-
-def _allow_many_sockets() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < OPEN_FILES:
-            resource.setrlimit(
-                resource.RLIMIT_NOFILE, (min(OPEN_FILES, hard) if hard > 0 else OPEN_FILES, hard)
-            )

@@ -23,7 +23,7 @@ from app.runs.run import Run
 
 __all__ = ["CallerDep", "EditableRunDep", "Refusal", "RunDep", "Services", "ServicesDep", "open_services"]
 
-WARM_MODULES = ("app.runs.inspector", "app.runs.tables", "app.analysis.ensemble")
+WARM_MODULES = ("app.runs.tables", "app.analysis.ensemble", "app.analysis.walkthrough")
 
 
 @dataclass(frozen=True)

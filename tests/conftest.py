@@ -2,7 +2,10 @@
 
 import pytest
 
+from app.processes import use_one_blas_thread
 from benchmarks.server import Server
+
+use_one_blas_thread()  # as in the workers, so that a test's own sums round as theirs do
 
 
 @pytest.fixture

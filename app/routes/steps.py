@@ -22,7 +22,8 @@ StepQuery = Annotated[int | None, Query(description="Counts from 1; by default, 
 async def _example(
     run: RunDep, example: Annotated[int, Query(description="Its place in the batch, from 0.")] = 0
 ) -> int:
-    if not 0 <= example < (batch_size := run.recipe.settings.batch_size):
+    batch_size = run.settings.batch_size
+    if not 0 <= example < batch_size:
         raise Refusal(422, f"example must be from 0 to {batch_size - 1}, a place in the batch.", "example")
     return example
 

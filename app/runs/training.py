@@ -53,6 +53,9 @@ class Training:
         """The runs that a worker holds."""
         return list(self._leases)
 
+    def worker_of(self, run: Run) -> RemoteWorker | None:
+        return lease.worker if (lease := self._leases.get(run)) else None
+
     def history(self, run: Run, step: int) -> History:
         return History(self._library, run.id, run.recipe, run.architecture, step)
 
@@ -182,7 +185,7 @@ class Training:
         for workers in self._workers.values():
             if worker in workers:
                 workers.remove(worker)
-        for run in [lease.run for lease in self._leases.values() if lease.worker is worker]:
+        for run in [run for run in self._leases if self.worker_of(run) is worker]:
             self.release(run)
             self._crashes[run] += 1
             if self._crashes[run] < MOST_CRASHES:

@@ -1,0 +1,124 @@
+"""Crashes, restarts and a full disk."""
+
+import os
+import sqlite3
+from contextlib import closing
+
+import httpx2
+import psutil
+import pytest
+
+from app.database import FILE_NAME, Database, FolderError
+from app.errors import Refusal
+from tests.api.conftest import open_lab
+
+
+def worker_of(client, run):
+    runs = client.services.runs
+    return runs.training.worker_of(runs.get(run.rpartition("/")[2]))
+
+
+def test_a_crashed_worker_is_replaced_and_its_run_goes_on_unchanged(client):
+    run = client.start(steps=900, speed=600)
+    client.wait(run, lambda run: run["step"] > 260)
+    worker_of(client, run).process.kill()
+    client.ok("PATCH", run, json={"speed": None})
+    assert client.wait(run)["status"] == "finished"
+    assert client.ok("GET", f"{run}/metrics") == client.ok("GET", f"{client.train(steps=900)}/metrics")
+
+
+def test_a_pool_outlives_a_job_that_kills_its_process(new_lab):
+    lab = new_lab()
+    with pytest.raises(Refusal, match="worker process stopped"):
+        lab.portal.call(lab.services.pool.run, os._exit, 1)
+    lab.ok("GET", "/api/runs/current/graph")
+
+
+def test_a_run_whose_data_has_gone_fails_alone_and_says_why(client):
+    table = "x,kind\n" + "".join(f"{i * 7 % 23},{'ab'[i % 2]}\n" for i in range(40))
+    upload = client.ok("POST", "/api/datasets", 201, content=table)["id"]
+    run = client.start(dataset=upload, paused=True)
+    client.portal.call(client.services.database.execute, "DELETE FROM uploads WHERE id = ?", [upload])
+    failed = client.ok("POST", f"{run}/step")
+    assert (failed["status"], failed["step"]) == ("failed", 0)
+    assert "dataset" in failed["message"]
+    assert client.ok("GET", client.train(steps=5))["status"] == "finished"
+
+
+def test_a_full_disk_is_named_and_harms_nothing(new_lab, client):
+    lab = new_lab()
+    run = lab.start(steps=600, paused=True)
+
+    def limit_pages(pages):
+        lab.portal.call(lab.services.database.execute, f"PRAGMA max_page_count = {pages}")
+
+    limit_pages(1)  # SQLite takes this as the present size
+    lab.ok("PATCH", run, json={"paused": False})
+    stopped = lab.wait(run)
+    assert stopped["status"] == "failed"
+    assert "disk is full" in stopped["message"]
+    many = [{"step": step, "keep": 0.9} for step in range(1, 500)]
+    assert "disk is full" in lab.ok("POST", "/api/runs", 507, json={"changes": many})["detail"]
+    lab.ok("GET", f"{run}/view")
+    limit_pages(1_000_000)
+    lab.ok("PATCH", run, json={"paused": False})
+    assert lab.wait(run)["status"] == "finished"
+    assert lab.ok("GET", f"{run}/metrics") == client.ok("GET", f"{client.train(steps=600)}/metrics")
+
+
+def test_after_a_clean_stop_a_fresh_run_starts_and_the_old_ones_stay(tmp_path):
+    with open_lab(tmp_path) as lab:
+        run = lab.train(steps=40, name="Monday")
+        before = lab.ok("GET", run), lab.ok("GET", f"{run}/view")
+    with open_lab(tmp_path) as lab:
+        assert (lab.ok("GET", run), lab.ok("GET", f"{run}/view")) == before
+        assert [each["name"] for each in lab.ok("GET", "/api/runs")] == [None, "Monday", None]
+        assert lab.ok("GET", "/api/runs/current")["name"] is None
+
+
+def test_after_kill_9_all_that_was_acknowledged_is_there(start_server):
+    server = start_server("--classroom")
+    with httpx2.Client(base_url=server.url) as presenter, httpx2.Client(base_url=server.url) as student:
+        presenter.get(server.presenter_link)
+        own = student.post("/api/runs", json={"paused": True}).json()
+        shown = presenter.post("/api/runs", json={"name": "Monday", "speed": 500, "steps": 99_999}).json()
+        presenter.post("/api/runs/current/step")
+        changed = presenter.patch("/api/runs/current", json={"keep": 0.8, "paused": False}).json()
+        mask = presenter.get("/api/runs/current/mask").json()
+        step = presenter.get(f"/api/runs/current/steps/{mask['step']}").json()
+        children = psutil.Process(server.process.pid).children()
+        assert own["key"] not in server.output
+        server.restart()
+
+        current = presenter.get("/api/runs/current").json()
+        assert (current["id"], current["name"], current["editable"]) == (shown["id"], "Monday", True)
+        assert (current["status"], current["changes"]) == ("running", changed["changes"])
+        assert presenter.get(f"/api/runs/current/mask?step={mask['step']}").json() == mask
+        assert presenter.get(f"/api/runs/current/steps/{mask['step']}").json() == step
+        assert [run["id"] for run in student.get("/api/runs").json()] == [own["id"]]
+    key = {"Authorization": f"Bearer {own['key']}"}
+    assert httpx2.post(f"{server.url}/api/runs/{own['id']}/step", headers=key).json()["step"] == 1
+    assert children
+    assert not [child for child in children if is_alive(child)]
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_newer_format_is_refused_and_left_as_it_is(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as newer:
+        newer.execute("PRAGMA user_version = 99")
+    before = (tmp_path / FILE_NAME).read_bytes()
+    with pytest.raises(FolderError, match="newer Dropout Lab"):
+        Database(tmp_path)
+    assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+def test_a_file_that_is_no_database_is_refused_plainly(tmp_path):
+    (tmp_path / FILE_NAME).write_bytes(b"lecture notes" * 100)
+    with pytest.raises(FolderError, match="--data-dir"):
+        Database(tmp_path)
