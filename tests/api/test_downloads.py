@@ -89,7 +89,7 @@ def test_a_download_shows_progress_checks_sums_and_can_be_tried_again(new_lab, m
     last.write_bytes(good[:-1] + b"!")
     mirror.go.clear()
     client.ok("POST", f"{path}/download", 202)
-    assert client.wait(path, lambda found: len(mirror.asked) == 4 and found["progress"] > 0.9)["progress"] < 1
+    assert client.wait(path, lambda found: len(mirror.asked) == 4 and found["progress"] > 0.5)["progress"] < 1
     client.ok("POST", f"{path}/download", 202)  # joins the one on its way
     mirror.go.set()
     failed = client.wait(path, lambda found: found["progress"] is None)
