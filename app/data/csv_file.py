@@ -105,7 +105,7 @@ def _sheet(database: duckdb.DuckDBPyConnection) -> Sheet:
         raise Refusal(
             422,
             "Only one column was found, and a table needs a feature and a target. "
-            "Separate the cells with commas, semicolons or tabs.",
+            "Separate the cells with commas, semicolons or tabs, and close every quotation mark.",
         )
     if length > limits.MAX_ROWS:
         raise too_large(f"{limits.MAX_ROWS:,} rows")

@@ -16,9 +16,7 @@ from core.settings import SettingError
 SELECT = "SELECT id, owner, name, created, preview FROM uploads"
 # An id is 16 random characters, so it stands in a recipe or a request only as its data set.
 RUNS_USING = "SELECT id FROM runs WHERE instr(recipe, {id})"
-EXPERIMENTS_USING = (
-    "SELECT id FROM experiments WHERE instr(request, {id}) AND status IN ('queued', 'running')"
-)
+EXPERIMENTS_USING = "SELECT id FROM experiments WHERE instr(request, {id}) AND status = 'running'"
 UNUSED = f"NOT EXISTS ({RUNS_USING} UNION ALL {EXPERIMENTS_USING})".format(id="uploads.id")
 STALE_SECONDS = 24 * 3600  # after which a student's unused upload may make way for another
 

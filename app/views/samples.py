@@ -5,24 +5,55 @@ from typing import Any
 import numpy as np
 
 from app.views.packing import rounded
+from core import graph
 from core.arrays import Floats
 from core.datasets import Dataset
 from core.parameters import Parameters
 
+SCATTER_POINTS = 300
+SMALL_IMAGE = 256  # pixels; of larger images a frame carries fewer
+SHADES = np.frombuffer(b"0123456789abcdefg", np.uint8)  # static/js/sketches/images.js reads these
+
 
 def confusion(data: Dataset, predictions: Floats) -> dict[str, Any]:
+    """`counts[true class][answer]`."""
     cells = np.bincount(data.test_y * data.outputs + predictions.argmax(axis=-1), minlength=data.outputs**2)
     return {"counts": cells.reshape(data.outputs, -1).tolist()}
 
 
 def images(data: Dataset, predictions: Floats) -> dict[str, Any]:
-    return confusion(data, predictions)
+    """How many test images get a wrong answer, and the first of them."""
+    answers = predictions.argmax(axis=-1)
+    wrong = np.flatnonzero(answers != data.test_y)
+    places = 24 if data.inputs <= SMALL_IMAGE else 8
+    shown = wrong[:places]
+    return {
+        "tested": len(answers),
+        "wrong": len(wrong),
+        "places": places,
+        "images": _pictures(data.test_x[shown]),
+        "true": data.test_y[shown].tolist(),
+        "answers": answers[shown].tolist(),
+    }
 
 
 def features(data: Dataset, params: Parameters) -> dict[str, Any]:
-    """What one network's first hidden neurons look for in an image."""
-    return {"features": rounded(params.weights[0][0, :, :8].T, 2)}
+    """The incoming weights of one network's first hidden neurons. Each is scaled to its own largest."""
+    weights = graph.connections(params)[0].T
+    shown = weights[: 20 if data.inputs <= SMALL_IMAGE else 12]
+    largest = np.abs(shown).max(axis=1, keepdims=True)
+    return {"features": _pictures(0.5 + 0.5 * shown / np.maximum(largest, 1e-30)), "neurons": len(weights)}
 
 
 def scatter(data: Dataset, predictions: Floats) -> dict[str, Any]:
-    return {"true": rounded(data.test_y[:200]), "predicted": rounded(predictions[:200, 0])}
+    """Standardised, as the network sees the target."""
+    return {
+        "tested": len(predictions),
+        "true": rounded(data.test_y[:SCATTER_POINTS]),
+        "predicted": rounded(predictions[:SCATTER_POINTS, 0]),
+    }
+
+
+def _pictures(pixels: Floats) -> list[str]:
+    """A character for each pixel, from 0 to 1."""
+    return [row.tobytes().decode("ascii") for row in SHADES[np.rint(pixels * (len(SHADES) - 1)).astype(int)]]

@@ -1,2 +1,136 @@
-/** @param {any[]} _args */
-export function draw(..._args) {}
+/** For images: what the first hidden neurons look for, and test images that the network gets wrong. */
+import { all, make, one, write } from "../dom.js";
+import { count } from "../format.js";
+import { labelSize } from "../plot.js";
+import { rgb } from "../theme.js";
+
+/** @import { SketchOptions } from "../sketch.js" */
+/** @import { Data } from "../types.js" */
+
+/**
+ * @typedef {object} Images see app/views/samples.py
+ * @property {number} tested
+ * @property {number} wrong
+ * @property {number} places the most images that are sent
+ * @property {string[]} images
+ * @property {number[]} true
+ * @property {number[]} answers
+ * @property {string[]} [features]
+ * @property {number} [neurons]
+ */
+
+const SHADES = 17;
+const GAP = 3;
+const LINE = 1.35; // the height of a line of small print, in labels
+
+/**
+ * @param {HTMLElement} box
+ * @param {Data} data
+ * @param {Images} sketch
+ * @param {SketchOptions} options
+ */
+export function draw(box, data, sketch, { label, bare }) {
+  if (!box.firstChild)
+    box.append(make("div", { className: "images", role: "img" }, ...["features", "wrong"].map(shelf)));
+  const [features, wrong] = all(box, ".images > div");
+  const line = bare ? 0 : LINE * labelSize(box);
+  const isBrief = data.classes.every((name) => name.length <= 2);
+  const { clientWidth: width, clientHeight: height } = box;
+  one(box, ".images").ariaLabel =
+    `${label}. It gets ${count(sketch.wrong)} of ${count(sketch.tested)} wrong.`;
+  one(box, ".images").classList.toggle("bare", Boolean(bare));
+
+  const least = bare ? Math.min(width / 3, height / 2) - GAP : (isBrief ? 1.7 : 3) * line;
+  features.hidden = !sketch.features || Boolean(bare);
+  let room = height - line;
+  if (sketch.features && !features.hidden) {
+    const roomy = Math.min(0.5 * (room - line), room - 2 * line - 1.7 * line);
+    const fit = arrange(sketch.features.length, width, roomy, 1.3 * line, 0);
+    const shown = sketch.features.slice(0, fit.places);
+    write(one(features, "p"), `Features: ${shown.length} of ${count(sketch.neurons ?? 0)}`);
+    const tiles = fill(features, data, shown, fit, weightColors());
+    for (const [i, tile] of tiles.entries()) tile.title = `The weights from each pixel to hidden neuron ${i}`;
+    room -= line + fit.height + GAP;
+  }
+
+  const fit = arrange(sketch.places, width, room, least, line);
+  write(one(wrong, "p"), `Wrong: ${count(sketch.wrong)} of ${count(sketch.tested)}`);
+  const tiles = fill(wrong, data, sketch.images.slice(0, fit.places), fit, blend("ghost", "ink", SHADES));
+  for (const [i, tile] of tiles.entries()) {
+    const [truth, answer] = [data.classes[sketch.true[i]], data.classes[sketch.answers[i]]];
+    write(one(tile, "span"), isBrief ? `${truth}→` : "");
+    write(one(tile, "b"), answer);
+    tile.title = `${truth}, taken for ${answer}`;
+  }
+}
+
+/** @param {string} className */
+const shelf = (className) => make("div", { className }, make("p"), make("div", { className: "tiles" }));
+
+/**
+ * The largest square tiles that show all `wanted`, or else as many as fit in columns at least `least` wide.
+ * @param {number} wanted
+ * @param {number} width
+ * @param {number} height
+ * @param {number} least
+ * @param {number} caption the height that each needs under it
+ */
+function arrange(wanted, width, height, least, caption) {
+  const widest = Math.max(1, Math.floor((width + GAP) / (least + GAP)));
+  const fits = Array.from({ length: widest }, (_, i) => {
+    const across = (width + GAP) / (i + 1) - GAP;
+    const rows = Math.min(
+      Math.ceil(wanted / (i + 1)),
+      Math.floor((height + GAP) / (0.85 * across + caption + GAP)) || 1,
+    );
+    const side = Math.floor(Math.min(across, (height + GAP) / rows - caption - GAP));
+    const places = Math.min(wanted, rows * (i + 1));
+    return { columns: i + 1, side, places, height: rows * (side + caption + GAP) - GAP };
+  });
+  return fits.reduce((best, fit) => (fit.places > best.places ? fit : best));
+}
+
+/**
+ * @param {HTMLElement} holder
+ * @param {Data} data
+ * @param {string[]} pictures
+ * @param {{columns: number, side: number}} fit
+ * @param {number[][]} colors one for each shade
+ */
+function fill(holder, { image }, pictures, { columns, side }, colors) {
+  const grid = one(holder, ".tiles");
+  const [height, width] = image ?? [1, 1];
+  grid.style.cssText = `--columns: ${columns}; --side: ${side}px; gap: ${GAP}px`;
+  while (grid.children.length > pictures.length) grid.lastChild?.remove();
+  while (grid.children.length < pictures.length) {
+    grid.append(make("div", {}, make("canvas"), make("small", {}, make("span"), make("b"))));
+  }
+  const pixels = new ImageData(width, height);
+  for (const [i, canvas] of /** @type {HTMLCanvasElement[]} */ (all(grid, "canvas")).entries()) {
+    if (canvas.width !== width) Object.assign(canvas, { width, height });
+    for (let at = 0; at < width * height; at++)
+      pixels.data.set(colors[Number.parseInt(pictures[i][at], SHADES)], 4 * at);
+    canvas.getContext("2d")?.putImageData(pixels, 0, 0);
+  }
+  return /** @type {HTMLElement[]} */ ([...grid.children]);
+}
+
+/**
+ * Opaque colours in even steps, both ends included.
+ * @param {string} from
+ * @param {string} to
+ * @param {number} length
+ */
+function blend(from, to, length) {
+  const [start, end] = [rgb(from), rgb(to)];
+  return Array.from({ length }, (_, k) => [
+    ...start.map((c, i) => c + ((end[i] - c) * k) / (length - 1)),
+    255,
+  ]);
+}
+
+/** Negative to positive, in the colours of the network's edges. */
+function weightColors() {
+  const half = (SHADES + 1) / 2;
+  return [...blend("negative", "ghost", half), ...blend("ghost", "positive", half).slice(1)];
+}

@@ -1,0 +1,92 @@
+"""Uploads through the API: training on them, changing them, and who may."""
+
+from dataclasses import replace
+
+from app.data import uploads
+from app.limits import Limits
+
+FILE = "id,width,site,price,kind\n" + "".join(
+    f"{i + 1},{i % 2 * 5 + i % 3}.5,{'nsw'[i % 3]},{i * 7 % 41}.25,{'ab'[i % 2]}\n" for i in range(40)
+)
+
+
+def upload(client, **query):
+    answer = client.ok("POST", "/api/datasets", 201, content=FILE, params=query)
+    return f"/api/datasets/{answer['id']}", answer
+
+
+def test_an_upload_is_previewed_listed_and_learned(client):
+    path, preview = upload(client, name="<b>shop</b>'; --")
+    assert (preview["rows"], preview["target"], preview["classes"]) == (40, "kind", {"a": 20, "b": 20})
+    assert (preview["features"], preview["ignored"]) == (["width", "site", "price"], {"id": "row numbers"})
+    assert client.ok("GET", path) == preview
+    assert client.ok("GET", "/api/datasets")["uploads"][0]["name"] == "<b>shop</b>'; --"
+    run = client.train(dataset=preview["id"], steps=400)
+    assert len(client.ok("GET", f"{run}/mask")["layers"][0]["mask"]) == preview["inputs"] == 5
+    assert client.ok("GET", f"{run}/metrics")["dropout"]["test_error"][-1] == 0
+    refusal = client.ok("POST", "/api/runs", 422, json={"dataset": preview["id"], "samples": 31})
+    assert (refusal["field"], "at most 30" in refusal["detail"]) == ("samples", True)
+
+
+def test_the_reading_changes_in_place_until_a_run_uses_it(client):
+    path, first = upload(client)
+    changed = client.ok("PATCH", path, json={"target": "price", "name": "Prices"})
+    assert (changed["id"], changed["name"], changed["task"]) == (first["id"], "Prices", "regression")
+    assert client.ok("PATCH", path, json={"features": ["id", "width"]})["ignored"]["site"] == "not chosen"
+    assert client.ok("PATCH", path, 422, json={"features": ["price"]})["field"] == "features"
+
+    run = client.train(dataset=first["id"], steps=3)
+    step = client.ok("GET", f"{run}/steps/1")
+    assert (step["loss_function"], len(step["inputs"][0])) == ("squared_error", 2)
+    copy = client.ok("PATCH", path, 201, json={"target": "site"})
+    assert (copy["id"] != first["id"], copy["runs"], list(copy["classes"])) == (True, 0, ["n", "s", "w"])
+    assert client.ok("GET", path)["target"] == "price"
+    assert client.ok("GET", f"{client.train(dataset=copy['id'], steps=1)}/data")["classes"] == ["n", "s", "w"]
+
+
+def test_an_upload_cannot_be_deleted_from_under_a_run(client):
+    path, preview = upload(client)
+    run = client.train(dataset=preview["id"], steps=1)
+    assert "used by a run" in client.ok("DELETE", path, 409)["detail"]
+    client.ok("DELETE", run, 204)
+    client.ok("DELETE", path, 204)
+    client.ok("GET", path, 404)
+    assert client.ok("POST", "/api/runs", 422, json={"dataset": preview["id"]})["field"] == "dataset"
+
+
+def test_refusals_reach_the_caller(client):
+    assert client.ok("POST", "/api/datasets?target=cost", 422, content=FILE)["field"] == "target"
+    assert "--data-binary" in client.ok("POST", "/api/datasets", 415, files={"file": FILE})["detail"]
+    client.ok("DELETE", "/api/datasets/digits", 403)
+
+
+def test_built_in_sets_are_listed_with_their_credit(client):
+    sets = {each["id"]: each for each in client.ok("GET", "/api/datasets")["built_in"]}
+    assert [name for name, each in sets.items() if not each["available"]] == ["mnist", "fashion"]
+    assert all(each["credit"] for each in sets.values() if each["kind"] != "generated")
+    assert "--mnist-dir" in client.ok("POST", "/api/runs", 422, json={"preset": "mnist"})["detail"]
+
+
+def test_only_the_owner_and_the_presenter_change_an_upload(presenter, student):
+    other = presenter.visitor()
+    path, preview = upload(student)
+    assert other.ok("GET", "/api/datasets")["uploads"] == []
+    assert other.ok("GET", path) == preview  # the id is the link
+    other.ok("PATCH", path, 403, json={"name": "Mine"})
+    other.ok("DELETE", path, 403)
+    student.ok("POST", "/api/datasets/mnist/download", 403)
+    assert student.ok("PATCH", path, json={"name": "Mine"})["name"] == "Mine"
+    presenter.ok("DELETE", path, 204)
+
+
+def test_limits_for_a_student_and_for_the_class(new_lab, monkeypatch):
+    quota = replace(Limits().student, uploads=1, upload_bytes=2000)
+    presenter = new_lab(classroom=True, limits=Limits(student=quota, class_uploads=1))
+    first, second = presenter.visitor(), presenter.visitor()
+    assert "more than 0.002 MB" in first.ok("POST", "/api/datasets", 413, content=FILE * 3)["detail"]
+    (kept, _), (old, _) = upload(presenter), upload(first)
+    assert "You can keep 1" in first.ok("POST", "/api/datasets", 429, content=FILE)["detail"]
+    assert "The class" in second.ok("POST", "/api/datasets", 429, content=FILE)["detail"]
+    monkeypatch.setattr(uploads, "STALE_SECONDS", -1)
+    upload(second)
+    assert [presenter.get(path).status_code for path in (kept, old)] == [200, 404]
