@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from app.processes import use_one_blas_thread
+from app.runs.launch import launch_ahead
 
 
 def port(text: str) -> int:
@@ -52,6 +53,7 @@ def main() -> int:
     options = parser().parse_args(arguments)
     use_one_blas_thread()
     try:
+        launch_ahead()
         from app.serve import serve
 
         serve(options)

@@ -5,8 +5,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from app.processes import SPAWN, use_one_blas_thread
-from app.runs import worker
+from app.runs.launch import launch
 from app.runs.messages import Command, Report
 
 
@@ -17,14 +16,7 @@ class RemoteWorker:
         on_reports: Callable[[list[Report]], Awaitable[None]],
         on_exit: Callable[["RemoteWorker"], None],
     ) -> None:
-        use_one_blas_thread()
-        their_commands, self._commands = SPAWN.Pipe(duplex=False)
-        self._reports, their_reports = SPAWN.Pipe(duplex=False)
-        their_lifeline, self._lifeline = SPAWN.Pipe(duplex=False)
-        with their_commands, their_reports, their_lifeline:
-            arguments = (their_commands, their_reports, their_lifeline, low_priority)
-            self.process = SPAWN.Process(target=worker.main, args=arguments, daemon=True)
-            self.process.start()
+        self.process, self._commands, self._reports, self._lifeline = launch(low_priority)
         self._sender = ThreadPoolExecutor(1, "commands")
         self._listening = asyncio.create_task(self._listen(on_reports, on_exit))
 

@@ -1,23 +1,15 @@
 """A training worker's process: it gives its runs turns, and listens to the server between them."""
 
 import logging
-from contextlib import suppress
 from multiprocessing.connection import Connection
 from operator import attrgetter
 from time import perf_counter as clock
 
-from app.processes import settle_in
 from app.runs.job import NEVER, Job, Load
 from app.runs.messages import Command, Hold, Order, Release, Report
 from core.settings import SettingError
 
 BATCH_SECONDS = 0.03  # reports gather for this long at most; each batch costs the server one transaction
-
-
-def main(commands: Connection, reports: Connection, lifeline: Connection, low_priority: bool) -> None:
-    settle_in(lifeline, low_priority)
-    with suppress(EOFError, BrokenPipeError):  # the server has gone
-        Worker(commands, reports).serve()
 
 
 class Worker:
