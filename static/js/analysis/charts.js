@@ -29,20 +29,29 @@ export const legendAbove = {
   legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemclick: false, itemdoubleclick: false },
 };
 
-/** @type {(data: Data, top: number) => object} */
-export const errorAxis = (data, top) => ({
-  range: [0, 1.06 * top || 0.01],
-  title: { text: data.classes.length ? "test error" : "unexplained" },
-  tickformat: ".1~%",
-  hoverformat: ".1%",
-  ticklabelstandoff: 6,
-  nticks: 5,
-});
+/**
+ * An axis for these errors. A regression's have no upper bound, and get a log scale once they pass 200%.
+ * @param {Data} data
+ * @param {number[]} errors
+ */
+export function errorAxis(data, errors) {
+  const top = 1.06 * Math.max(...errors) || 0.01;
+  const scale = top > 2.12 ? { type: "log", dtick: 1 } : { range: [0, top], nticks: 5 };
+  const title = { text: data.classes.length ? "test error" : "unexplained" };
+  return {
+    ...scale,
+    title,
+    tickformat: ",.1~%",
+    hoverformat: ",.1%",
+    ticklabelstandoff: 6,
+    automargin: true,
+  };
+}
 
 /** Three significant digits, with a real minus sign. @param {number} value */
 export function significant(value, digits = 3) {
   const tiny = value !== 0 && Math.abs(value) < 1e-4;
-  return (tiny ? value.toExponential(digits - 2) : String(Number(value.toPrecision(digits)))).replaceAll(
+  return (tiny ? value.toExponential(digits - 1) : String(Number(value.toPrecision(digits)))).replaceAll(
     "-",
     "−",
   );

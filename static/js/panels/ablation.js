@@ -15,7 +15,7 @@ import { color } from "../theme.js";
  * See app/analysis/ablation.py.
  * @typedef {{neurons: string[], networks: Record<string, {error: number, intact_error: number, sketch: any}>}} Removed
  * @typedef {Record<string, number[]>} Curves
- * @typedef {{step: number, fraction: number[], low: Curves, high: Curves, removed: Removed} & Curves} Ablation
+ * @typedef {{step: number, examples: number, fraction: number[], low: Curves, high: Curves, removed: Removed} & Curves} Ablation
  */
 
 /** @type {Record<string, string>} */
@@ -89,7 +89,11 @@ function drawCurve(box, answer, data) {
     facts({ [`intact_${network}`]: before, [`quarter_${network}`]: after });
     return `${before} → ${after} ${inWords(network)}`;
   });
-  say(box, "Losing a quarter:", `${changes.join("; ")}.`);
+  write(
+    one(box, ".sample"),
+    answer.examples < data.test_examples ? `On ${count(answer.examples)} of the test examples.` : "",
+  );
+  say(box, "Losing a quarter:", changes.join("\n"));
   const bands = networks.map((network) => ({
     ...band(x, low[network], high[network], network),
     showlegend: false,
@@ -116,7 +120,7 @@ function drawCurve(box, answer, data) {
     },
     yaxis: errorAxis(
       data,
-      Math.max(...networks.flatMap((network) => [...high[network], ...answer[network]])),
+      networks.flatMap((network) => [...high[network], ...answer[network]]),
     ),
   };
   plot(figure, [...bands, ...lines], layout, {

@@ -2,9 +2,10 @@
 import { figuresOf, inWords, points, significant } from "../analysis/charts.js";
 import { part, Study, say } from "../analysis/study.js";
 import { one, write } from "../dom.js";
-import { percent } from "../format.js";
+import { count, percent } from "../format.js";
 import { facts } from "../panel.js";
 import { labelSize, plot } from "../plot.js";
+import { state } from "../store.js";
 import { color, tint } from "../theme.js";
 
 /**
@@ -59,15 +60,23 @@ function drawPairs(box, { neurons, networks }) {
     .flatMap(({ pairs }) => pairs.flat().map(Math.abs))
     .sort((a, b) => a - b);
   const deepest = sizes[Math.floor(FULL_COLOUR * sizes.length)] || sizes.at(-1) || 0.01;
-  write(one(box, ".deepest"), points(deepest));
+  const total = state.run?.settings.hidden.reduce(
+    (/** @type {number} */ sum, /** @type {number} */ width) => sum + width,
+  );
+  const among = neurons.length < total ? `, among ${neurons.length} of the ${count(total)} neurons` : "";
+  write(
+    one(box, ".key"),
+    `A cell is a pair${among}. Full colour: a change of ${points(deepest)} points of error.`,
+  );
   const layers = neurons.map((id) => id.split(":")[0]);
   const names = [...new Set(layers)];
   const line = { color: color("line"), width: 1 };
+  const end = neurons.length - 0.5;
   const shapes = names.slice(1).flatMap((name) => {
     const at = layers.indexOf(name) - 0.5;
     return [
-      { type: "line", x0: at, x1: at, yref: "paper", y0: 0, y1: 1, line },
-      { type: "line", y0: at, y1: at, xref: "paper", x0: 0, x1: 1, line },
+      { type: "line", x0: at, x1: at, y0: -0.5, y1: end, line },
+      { type: "line", y0: at, y1: at, x0: -0.5, x1: end, line },
     ];
   });
   const tickvals = names.map((name) => (layers.indexOf(name) + layers.lastIndexOf(name)) / 2);
@@ -105,7 +114,7 @@ function drawPairs(box, { neurons, networks }) {
       shapes,
       margin: { l: 1.3 * em, r: 2, t: 2, b: 2.7 * em },
       xaxis: { ...axis, title: { text: "neurons, by hidden layer", standoff: 0 } },
-      yaxis: { ...axis, range: [neurons.length - 0.5, -0.5], scaleanchor: "x", constraintoward: "top" },
+      yaxis: { ...axis, range: [end, -0.5], scaleanchor: "x", constraintoward: "top" },
     };
     plot(map, [trace], layout, {
       label: `Pairs of neurons ${inWords(network)}: mean dependence ${points(dependence)} points`,
@@ -120,7 +129,7 @@ function drawActivations(box, { bins, networks }) {
     Math.abs(own - twins) < 0.05
       ? "About equally sparse."
       : `Sparser ${inWords(own > twins ? "dropout" : "twin")}.`;
-  say(box, headline, "A silent neuron's value is about 0. The bars show the other values.");
+  say(box, headline, "Silent is about 0. Bars show the rest; the end bars take outliers.");
   facts({ silent_dropout: percent(own, 0), silent_twin: percent(twins, 0) });
   const top = Math.max(0.01, ...Object.values(networks).flatMap(({ histogram }) => histogram));
   const x = bins.slice(1).map((edge, i) => (edge + bins[i]) / 2);

@@ -98,6 +98,7 @@ function drawGallery(box, tiles, { gallery, visited, step }, data) {
     droppable: count(visited.neurons),
     sub_networks: powerOfTwo(visited.neurons),
   });
+  one(box, ".wrong").hidden = data.kind !== "images";
   const shown = gallery.slice(-tiles.length);
   for (const [i, tile] of tiles.entries()) {
     const network = shown[i];
@@ -194,7 +195,7 @@ function drawCurve(box, { curve, full_error }, data) {
       title: { text: "networks averaged" },
       showline: true,
     },
-    yaxis: errorAxis(data, Math.max(full_error, ...curve.high, ...curve.mean)),
+    yaxis: errorAxis(data, [full_error, ...curve.high, ...curve.mean]),
   };
   plot(figure, traces, layout, {
     label: `Error against networks averaged: ${words} ${percent(full_error)} for the full network`,

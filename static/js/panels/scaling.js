@@ -92,7 +92,7 @@ function drawTable(box, { activations, keep, mask, one_draw, running }, point) {
   }
   write(one(box, ".mean th"), `Mean of ${count(running.draws[point])}`);
   const [h, scaled] = [decimal(activations[0]), decimal(activations[0] / keep)];
-  say(box, "On average nothing changes:", `${decimal(keep)} × ${scaled} + ${decimal(1 - keep)} × 0 = ${h}`);
+  say(box, "Expected value:", `${decimal(keep)} × ${scaled} + ${decimal(1 - keep)} × 0 = ${h}`);
   facts({
     scaling_keep: decimal(keep),
     scaling_value: h,
@@ -160,7 +160,7 @@ function drawAverage(box, { activations, running }, point) {
   const gap = Math.max(...activations.map((h, i) => Math.abs(h - averages[point][i])));
   const within = decimal(Math.ceil(1000 * gap) / 1000);
   facts({ scaling_gap: within });
-  const detail = `every mean is within ${within} of its original value (dotted).`;
+  const detail = `each mean is within ${within} of its value.`;
   say(box, `After ${drawn} ${point ? "draws" : "draw"}`, detail);
   plot(figure, traces, layout, { label: `Running average: after ${drawn} draws ${detail}` });
 }
@@ -186,7 +186,7 @@ function drawLayers(box, answer) {
     say(
       box,
       `Unscaled, ${x[0].toLowerCase()} is tested on ${unscaled} its training input;`,
-      `scaled, ${scaled}.${layers.length > 1 ? " Deeper layers match less exactly." : ""}`,
+      `scaled, ${scaled}.${layers.length > 1 ? " Deeper, it is less exact." : ""}`,
     );
   facts({ input_unscaled: unscaled, input_scaled: scaled });
   for (const scheme of SCHEMES) {

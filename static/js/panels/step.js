@@ -55,7 +55,8 @@ export function mount(root) {
     (walk) => {
       const stage = stages()[position()];
       markPhase(stage.phase);
-      one(root, ".relu").hidden = stage.phase !== "forward" || state.run?.settings.activation !== "relu";
+      one(root, ".relu").hidden =
+        stage.phase !== "forward" || !stage.layer || state.run?.settings.activation !== "relu";
       back.ariaDisabled = String(position() === 0);
       write(next, stage.phase === "update" ? "Next step" : "Next");
       example.max = String(walk.batch_size - 1);

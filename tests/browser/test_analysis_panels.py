@@ -1,0 +1,178 @@
+"""The panels below the fold, used as a student would and checked against the API."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.rest import train
+
+STEPS = 300
+TABS = ("step", "scaling", "predict", "mistake", "ensemble", "ablation", "coadaptation")
+
+
+class Lab:
+    def __init__(self, page, api, run):
+        self.page, self._api, self._run = page, api, run
+
+    def get(self, path):
+        return self._api.get(f"{self._run}/{path}").raise_for_status().json()
+
+    def open(self, name):
+        self.page.locator(f".tabs [value={name}]").click()
+        panel = self.page.locator(f"[data-panel={name}]")
+        expect(panel.locator(".summary" if name == "mistake" else ".says span").last).not_to_be_empty()
+        return panel
+
+
+@pytest.fixture
+def lab(server, api, visit):
+    """Opens the page of a finished run."""
+
+    def open_lab(page=None, **settings):
+        run = train(server.url, **{"hidden": [8, 6], "keep": 0.7, "steps": STEPS} | settings)
+        return Lab(visit(run.replace("/api", ""), reduced_motion="reduce", **page or {}), api, run)
+
+    return open_lab
+
+
+def trace(figure, name):
+    return figure.evaluate("(figure, name) => figure.data.find((each) => each.name === name)", name)
+
+
+def numbers(text):
+    return [float(each) for each in re.findall(r"-?[\d.]+(?:e-\d+)?", text.replace("−", "-"))]
+
+
+def percent(share):
+    return re.compile("|".join(re.escape(f"{share + nudge:.1%}") for nudge in (-1e-9, 1e-9)))
+
+
+def test_the_walk_through_follows_one_step_with_its_real_numbers(lab):
+    lab = lab(keep=0.6, seed=1)
+    panel = lab.open("step")
+    walk, figure, says = lab.get("walkthrough"), panel.locator(".plot"), panel.locator(".says")
+    masks = [layer["mask"] for layer in lab.get("mask")["layers"]]
+    dropped = [f"{i}:{unit}" for i, mask in enumerate(masks) for unit, stays in enumerate(mask) if not stays]
+    expect(says).to_contain_text(f"Dropped: {len(dropped)} of 14")
+    expect(figure).to_have_attribute("data-step", str(STEPS))
+    assert trace(figure, "dropped")["ids"] == dropped
+
+    for way, i, before, after in [
+        ("Forward", 1, "value", "sent"),
+        ("Forward", 2, "value", "sent"),
+        ("scored", None, None, None),
+        ("Backward", 2, "arriving", "gradient"),
+        ("Backward", 1, "arriving", "gradient"),
+    ]:
+        panel.locator(".next").press("Enter")
+        expect(says).to_contain_text(f"{way} through hidden {i}" if i else way)
+        if i is None:
+            shown = numbers(panel.locator(".sums td").last.inner_text())
+            assert shown == pytest.approx([lab.get(f"steps/{STEPS}")["loss"]], rel=0.006)
+            continue
+        for fate, gate in (("kept", 0.6), ("dropped", 0)):
+            _, unit, *shown = numbers(panel.locator(f".sums .{fate}").inner_text())
+            expected = [walk["layers"][i][before][int(unit)], gate, walk["layers"][i][after][int(unit)]]
+            assert shown == pytest.approx(expected, rel=0.006)
+            assert (shown[-1] == 0) == (fate == "dropped")
+
+    figure.focus()
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "Enter"):
+        figure.press(key)
+    expect(panel.locator(".sums")).to_contain_text("Neuron 1:2,")
+    panel.locator(".next").click()
+    expect(says).to_contain_text("Even those of dropped neurons: Adam")
+    panel.get_by_role("button", name="Next step").click()
+    expect(panel).to_have_attribute("data-step", str(STEPS + 1))
+    expect(says).to_contain_text("flips a coin")
+
+
+def test_scaling_starts_from_the_lessons_numbers_and_only_training_varies(lab):
+    lab = lab()
+    panel = lab.open("scaling")
+    expect(panel.locator(".sent td")).to_have_text(["0.25", "0", "0.625", "0", "0.125"])
+    expect(panel.locator(".mean td")).to_have_text(["0.2", "0.901", "0.5", "0.699", "0.1"])
+    expect(panel.locator("[data-part=layers] .says")).to_contain_text(
+        "on 1.4× its training input; scaled, 1.0×"
+    )
+    panel.get_by_label("Value of neuron 0").fill("3")
+    panel.get_by_label("Keep", exact=True).fill("0.6")
+    expect(panel.locator(".sent td").first).to_have_text("5")
+    panel.get_by_label("Draws averaged").press("Home")
+    expect(panel.locator(".mean th")).to_have_text("Mean of 1")
+
+    panel = lab.open("predict")
+    panel.get_by_role("button", name="Ask again").click()
+    expect(panel.locator("[data-part=train] .says")).to_contain_text("different answers in 11 tries")
+    expect(panel.locator("[data-part=test] .says")).to_contain_text("Always the same answer in 11 tries")
+    answer = lab.get("predictions?count=11")
+    for mode in ("train", "test"):
+        drawn = trace(panel.locator(f"[data-part={mode}] .plot"), mode)["y"]
+        assert drawn == [each[answer["target"]] for each in answer[mode]]
+
+
+def test_a_mistake_shows_its_line_trains_for_real_and_can_be_mended(lab):
+    lab = lab()
+    panel = lab.open("mistake")
+    panel.get_by_role("button", name="Dropout at test").click()
+    expect(panel.locator("mark")).to_have_text(["return False", "return True"])
+    panel.get_by_role("button", name="Try it on my settings").click()
+    expect(panel).to_have_attribute("data-step", str(STEPS))
+    expect(panel.locator("[data-network=correct] .value")).to_have_text(
+        percent(lab.get("ablation")["dropout"][0])
+    )
+    expect(lab.open("predict").locator("[data-part=test] .says")).to_contain_text("different answers")
+    lab.open("mistake").get_by_role("button", name="Mend it").click()
+    expect(panel.locator(".offer")).to_be_visible()
+
+
+def test_a_tile_of_the_ensemble_is_drawn_in_the_main_picture(lab):
+    lab = lab(hidden=[6])
+    panel, answer = lab.open("ensemble"), lab.get("ensemble")
+    expect(panel).to_contain_text(f"visited {answer['visited']['distinct']} thinned networks, out of 2⁶ = 64")
+    expect(panel).to_contain_text("The geometric mean is the full network exactly")
+    expect(panel.locator("[data-mean=arithmetic] .value")).to_have_text(percent(answer["ensemble_error"]))
+    tile, network = panel.locator(".tile").nth(2), lab.page.locator("#network")
+    tile.click()
+    expect(network).to_have_attribute("data-step", str(STEPS - 5))
+    expect(network).to_be_in_viewport()
+    expect(tile).to_have_attribute("aria-pressed", "true")
+    cells = tile.locator(".mask i").evaluate_all("cells => cells.map((cell) => cell.className)")
+    assert trace(network, "dropped")["ids"] == [f"1:{unit}" for unit, kept in enumerate(cells) if not kept]
+
+
+def test_a_tapped_neuron_leaves_both_networks_and_pairs_are_mapped(lab):
+    lab = lab(page={"size": (390, 844), "has_touch": True})
+    panel = lab.open("ablation")
+    figure, maps = panel.locator("[data-part=pick] .plot"), panel.locator("[data-part=maps]")
+    neurons = trace(figure, "neurons")
+    for name in ("1:3", "0:0", "2:1"):  # an input cannot be removed
+        figure.tap(position={axis: neurons[axis][neurons["ids"].index(name)] for axis in "xy"})
+    expect(maps).to_have_attribute("data-removed", "2")
+    assert trace(figure, "removed")["ids"] == ["1:3", "2:1"]
+    for name, outcome in lab.get("ablation?remove=1:3,2:1")["removed"]["networks"].items():
+        expect(maps.locator(f"[data-network={name}] .value")).to_have_text(percent(outcome["error"]))
+    panel.get_by_role("button", name="Restore").tap()
+    expect(maps).to_have_attribute("data-removed", "0")
+
+    pairs = lab.open("coadaptation").locator("[data-part=pairs]")
+    for name, network in lab.get("coadaptation")["networks"].items():
+        drawn = pairs.locator(f"[data-network={name}] .js-plotly-plot").evaluate("figure => figure.data[0].z")
+        assert drawn == [[abs(change) for change in row] for row in network["pairs"]]
+
+
+def test_on_a_regression_every_panel_fits_a_projector_and_passes_axe(lab):
+    lab = lab(dataset="curve")
+    lab.open(TABS[-1])
+    lab.page.get_by_role("button", name="Projector").click()
+    for name in TABS:
+        panel = lab.open(name)
+        findings = Axe().run(lab.page, f"[data-panel={name}]").response["violations"]
+        assert [each for each in findings if each["impact"] in ("serious", "critical")] == []
+        assert panel.evaluate("panel => panel.scrollHeight - panel.clientHeight") <= 1, name
+    spread = lab.page.locator("[data-mean=spread] .plot").evaluate(
+        "figure => figure.data.map((each) => each.name)"
+    )
+    assert (spread.count("spread"), spread.count("thinned")) == (1, 24)
