@@ -1,5 +1,6 @@
 """The real command, run in a process of its own on a free loopback port. The tests use it too."""
 
+import os
 import re
 import signal
 import socket
@@ -38,8 +39,10 @@ class Server:
             str(self.folder),
         ]
         command = [sys.executable, "-X", "utf8", "-m", "app", *options, *self._arguments]
+        # Build machines may turn Python's bytecode cache off. A user has it, and starts are slow without.
+        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
         with self._log.open("wb") as log:
-            self.process = subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=log)
+            self.process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=log, stderr=log)
         deadline = time.monotonic() + PATIENCE
         while "Ctrl-C stops it" not in self.output and self.process.poll() is None:
             if time.monotonic() > deadline:
