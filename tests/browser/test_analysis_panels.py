@@ -95,7 +95,7 @@ def test_scaling_starts_from_the_lessons_numbers_and_only_training_varies(lab):
     expect(panel.locator(".sent td")).to_have_text(["0.25", "0", "0.625", "0", "0.125"])
     expect(panel.locator(".mean td")).to_have_text(["0.2", "0.901", "0.5", "0.699", "0.1"])
     expect(panel.locator("[data-part=layers] .says")).to_contain_text(
-        "on 1.4× its training input; scaled, 1.0×"
+        re.compile(r"on 1\.4\d× its training input; scaled, (0\.99|1\.0[01])×")
     )
     panel.get_by_label("Value of neuron 0").fill("3")
     panel.get_by_label("Keep", exact=True).fill("0.6")

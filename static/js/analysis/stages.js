@@ -159,7 +159,7 @@ function backward(walk, index) {
 
 /** @type {(walk: Walkthrough) => Stage} */
 function update({ layers, dropped_moved_by }) {
-  const causes = new Intl.ListFormat("en").format(dropped_moved_by.map((cause) => CAUSES[cause]));
+  const causes = dropped_moved_by.map((cause) => CAUSES[cause]).join("; ");
   const still = layers.some(dropped)
     ? "Those of dropped neurons stay exactly where they were."
     : "No neuron was dropped.";

@@ -49,9 +49,19 @@ export function mount(root) {
     },
     4,
   );
+  study.shows(root, (answer) => {
+    for (const network of Object.keys(answer.low)) {
+      const [intact, quarter] = losingAQuarter(answer, network);
+      facts({ [`intact_${network}`]: intact, [`quarter_${network}`]: quarter });
+    }
+  });
   study.shows(maps, (answer, data) => drawMaps(maps, answer.removed, data));
   study.shows(curve, (answer, data) => drawCurve(curve, answer, data));
 }
+
+/** The error before and after. @type {(answer: Ablation, network: string) => string[]} */
+const losingAQuarter = (answer, network) =>
+  [0, 0.25].map((share) => percent(answer[network][answer.fraction.indexOf(share)]));
 
 /** @param {number[]} hidden */
 function randomQuarter(hidden) {
@@ -83,12 +93,9 @@ function drawCurve(box, answer, data) {
   const figure = one(box, ".plot");
   const em = labelSize(figure);
   const networks = Object.keys(low);
-  const quarter = x.indexOf(0.25);
-  const changes = networks.map((network) => {
-    const [before, after] = [0, quarter].map((at) => percent(answer[network][at]));
-    facts({ [`intact_${network}`]: before, [`quarter_${network}`]: after });
-    return `${before} → ${after} ${inWords(network)}`;
-  });
+  const changes = networks.map(
+    (network) => `${losingAQuarter(answer, network).join(" → ")} ${inWords(network)}`,
+  );
   write(
     one(box, ".sample"),
     answer.examples < data.test_examples ? `On ${count(answer.examples)} of the test examples.` : "",

@@ -2,7 +2,7 @@
 import { figuresOf, inWords, points, significant } from "../analysis/charts.js";
 import { part, Study, say } from "../analysis/study.js";
 import { one, write } from "../dom.js";
-import { count, percent } from "../format.js";
+import { count, networkName, percent } from "../format.js";
 import { facts } from "../panel.js";
 import { labelSize, plot } from "../plot.js";
 import { state } from "../store.js";
@@ -37,16 +37,12 @@ function conclude(box, { dropout, twin }) {
   ];
   const headline =
     less || more
-      ? `Neurons depend on each other ${less ? "less" : "more"} ${inWords("dropout")}.`
+      ? `${networkName("dropout", state.run)}, neurons depend on each other ${less ? "less" : "more"} than in the twin.`
       : "No clear difference.";
   const [own, twins] = [dropout, twin].map(({ dependence, mean_cost }) =>
     mean_cost ? percent(dependence / mean_cost, 0) : "",
   );
-  say(
-    box,
-    headline,
-    own && twins ? `Relative to the cost of one neuron: ${own}, against ${twins} for the twin.` : "",
-  );
+  say(box, headline, own && twins ? `Relative to one neuron’s cost: ${own} against ${twins}.` : "");
   facts({
     dependence_verdict: headline,
     dependence_dropout: points(dropout.dependence),
@@ -66,7 +62,7 @@ function drawPairs(box, { neurons, networks }) {
   const among = neurons.length < total ? `, among ${neurons.length} of the ${count(total)} neurons` : "";
   write(
     one(box, ".key"),
-    `A cell is a pair${among}. Full colour: a change of ${points(deepest)} points of error.`,
+    `A cell is a pair${among}: how much losing one changes the cost of losing the other. Full colour is ${points(deepest)} points of error.`,
   );
   const layers = neurons.map((id) => id.split(":")[0]);
   const names = [...new Set(layers)];

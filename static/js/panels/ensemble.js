@@ -70,9 +70,24 @@ export function mount(root) {
       }),
     );
   }
+  study.shows(root, publish);
   study.shows(gallery, (answer, data) => drawGallery(gallery, tiles, answer, data));
   study.shows(average, (answer, data) => drawAverage(average, answer, data));
   study.shows(curve, (answer, data) => drawCurve(curve, answer, data));
+}
+
+/** @param {Ensemble} ensemble */
+function publish({ visited, curve, ...ensemble }) {
+  facts({
+    visited: count(visited.distinct),
+    droppable: count(visited.neurons),
+    sub_networks: powerOfTwo(visited.neurons),
+    averaged: count(ensemble.count),
+    agreement: percent(ensemble.agreement),
+    single_error: percent(curve.mean[0]),
+    ensemble_error: percent(ensemble.ensemble_error),
+    full_error: percent(ensemble.full_error),
+  });
 }
 
 /** @param {number} exponent */
@@ -93,11 +108,6 @@ function drawGallery(box, tiles, { gallery, visited, step }, data) {
     `Training visited ${count(visited.distinct)} thinned ${visited.distinct > 1 ? "networks" : "network"}${within},`,
     `out of ${powerOfTwo(visited.neurons)}.`,
   );
-  facts({
-    visited: count(visited.distinct),
-    droppable: count(visited.neurons),
-    sub_networks: powerOfTwo(visited.neurons),
-  });
   one(box, ".wrong").hidden = data.kind !== "images";
   const shown = gallery.slice(-tiles.length);
   for (const [i, tile] of tiles.entries()) {
@@ -133,12 +143,6 @@ function drawAverage(box, ensemble, data) {
     `Mean and full network ${close} on ${agreed} of ${count(ensemble.examples)} test examples.`,
     detail,
   );
-  facts({
-    averaged: many,
-    agreement: agreed,
-    ensemble_error: percent(ensemble.ensemble_error),
-    full_error: percent(ensemble.full_error),
-  });
   figure("geometric").hidden = !detail;
   for (const unit of all(box, ".unit")) write(unit, data.classes.length ? "error" : "unexplained");
   write(one(figure("arithmetic"), ".name"), `Mean of ${exact ? "all " : ""}${many}`);
@@ -167,7 +171,6 @@ function drawCurve(box, { curve, full_error }, data) {
   const [alone, together] = [curve.mean[0], curve.mean[curve.mean.length - 1]].map((error) => percent(error));
   const words = `${alone} alone, ${together} for ${count(most)} together,`;
   say(box, words, `${percent(full_error)} for the full network.`);
-  facts({ single_error: alone });
   const traces = [
     { ...band(curve.count, curve.low, curve.high, "dropout"), showlegend: false },
     {

@@ -174,19 +174,21 @@ function drawLayers(box, answer) {
   /** @type {(scheme: (typeof SCHEMES)[number], layer: number) => string} */
   const ratio = (scheme, layer) =>
     answer[scheme].train[layer]
-      ? `${(answer[scheme].test[layer] / answer[scheme].train[layer]).toFixed(1)}×`
+      ? `${(answer[scheme].test[layer] / answer[scheme].train[layer]).toFixed(2)}×`
       : "";
   const top = Math.max(
     ...SCHEMES.flatMap((scheme) => layers.flatMap((l) => [answer[scheme].train[l], answer[scheme].test[l]])),
   );
   const [unscaled, scaled] = [ratio("no_scaling", layers[0]), ratio("inverted", layers[0])];
+  const { train, test } = answer.inverted;
+  const drifts = layers.slice(1).some((layer) => Math.abs(test[layer] - train[layer]) > 0.05 * train[layer]);
   if (dropping < 0 || !scaled)
     say(box, "", dropping < 0 ? "Keep is 1, so there is nothing to scale." : `Nothing reaches ${x[0]}.`);
   else
     say(
       box,
       `Unscaled, ${x[0].toLowerCase()} is tested on ${unscaled} its training input;`,
-      `scaled, ${scaled}.${layers.length > 1 ? " Deeper, it is less exact." : ""}`,
+      `scaled, ${scaled}.${drifts ? " Deeper, it is less exact." : ""}`,
     );
   facts({ input_unscaled: unscaled, input_scaled: scaled });
   for (const scheme of SCHEMES) {

@@ -58,7 +58,8 @@ export function mount(root) {
       one(root, ".relu").hidden =
         stage.phase !== "forward" || !stage.layer || state.run?.settings.activation !== "relu";
       back.ariaDisabled = String(position() === 0);
-      write(next, stage.phase === "update" ? "Next step" : "Next");
+      const hasNextStep = !state.following && (state.editable || state.step !== null);
+      write(next, stage.phase !== "update" ? "Continue" : hasNextStep ? "Next step" : "Once more");
       example.max = String(walk.batch_size - 1);
       if (document.activeElement !== example) example.valueAsNumber = walk.example;
       say(part(root, "story"), stage.headline, stage.detail);
