@@ -49,7 +49,7 @@ def sketch(data: Dataset, predictions: Floats) -> dict[str, Any]:
     """`predictions` is one network's `data.loss.predict` at `probe(data)`: (inputs asked about, outputs)."""
     match kind(data):
         case "map":
-            return {"margins": _margins(predictions)}
+            return _margins(predictions)
         case "curve":
             return {"y": rounded(predictions[:, 0])}
         case "images":
@@ -60,7 +60,7 @@ def sketch(data: Dataset, predictions: Floats) -> dict[str, Any]:
             return samples.scatter(data, predictions)
 
 
-def _margins(probabilities: Floats) -> list[list[int]]:
+def _margins(probabilities: Floats) -> dict[str, Any]:
     """Each class's log-odds against its best rival; of two classes, the second alone.
 
     Log-odds change smoothly where probabilities jump, so the page can interpolate a coarse grid to a sharp
@@ -72,6 +72,7 @@ def _margins(probabilities: Floats) -> list[list[int]]:
     else:
         second, best = np.sort(scores, axis=0)[-2:]
         margins = scores - np.where(scores == best, second, best)
-    levels = np.rint(LEVELS_PER_ASINH * np.arcsinh(margins.clip(-LARGEST_MARGIN, LARGEST_MARGIN)))
-    differences: list[list[int]] = np.diff(levels.astype(int), prepend=0).tolist()
-    return differences
+    margins = margins.clip(-LARGEST_MARGIN, LARGEST_MARGIN)
+    unit = float(np.clip(np.abs(margins).max() / 8, 1e-6, 1))  # an unsure network gets finer levels
+    levels = np.floor(LEVELS_PER_ASINH * np.arcsinh(margins / unit))  # rounding down keeps the sign
+    return {"unit": unit, "margins": np.diff(levels.astype(int), prepend=0).tolist()}

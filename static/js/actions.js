@@ -6,8 +6,8 @@ import { isPlaying, state, update, viewedStep } from "./store.js";
 
 /** @param {Run} run */
 export function openRun(run) {
-  update({ editable: run.editable ?? false, following: false });
   adopt(run);
+  update({ editable: run.editable ?? false, following: false });
   connect(run.id);
 }
 

@@ -40,7 +40,7 @@ export function mountPanels() {
  */
 export function draws(box, keys, draw, urgency = 0) {
   let shown = false;
-  const job = { urgency, draw: () => shown && draw() };
+  const job = { urgency, draw: () => isShown(box) && draw() };
   const redraw = () => schedule(job);
   watch([...keys, "look"], () => shown && redraw());
   new ResizeObserver(() => {

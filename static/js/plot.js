@@ -16,6 +16,7 @@ export const labelSize = (element) => Number.parseFloat(getComputedStyle(element
  * @param {{label: string, hover?: boolean}} options `label` is the text alternative, and names a download
  */
 export function plot(element, traces, layout, { label, hover = true }) {
+  if (!element.clientWidth) return; // Plotly cannot measure text in a hidden figure
   const size = labelSize(element);
   const axis = {
     fixedrange: true,

@@ -50,7 +50,7 @@ def visit(browser, server):
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         if projector:
-            context.add_init_script("sessionStorage.setItem('projector', 'true')")
+            context.add_init_script("if (location.host) sessionStorage.setItem('projector', 'true')")
 
         def on_console(message):
             if message.type == "error" and not any(part in message.text for part in allow):

@@ -1,5 +1,5 @@
 /** The connections, as a few Plotly paths: a trace or shape for each would take ten times as long to draw. */
-import { color } from "../theme.js";
+import { color, isProjector } from "../theme.js";
 import { centre } from "./layout.js";
 
 /** @import { Picture } from "../types.js" */
@@ -41,12 +41,13 @@ export function edgeShapes(picture, columns, present, isLit, em) {
     }
   }
   const boldness = Math.max(0.75, Math.min(1.8, (260 / (drawn || 1)) ** 0.25)); // fewer edges can be bolder
+  const faintest = isProjector() ? 0.42 : 0.3; // a projector washes out thin lines
   const lines = [...bundles.values()]
     .sort((a, b) => a.strength - b.strength)
     .map(({ path, negative, strength, lit }) => {
       const width = (em / 14) * boldness * (0.55 + 0.5 * strength);
       const dash = negative ? `${(3 + 2 * width).toFixed(1)}px,${(1.5 + width / 2).toFixed(1)}px` : "solid";
-      const opacity = Math.min(1, boldness * (0.26 + 0.17 * strength)) * (lit ? 1 : 0.15);
+      const opacity = Math.min(1, boldness * (faintest + 0.16 * strength)) * (lit ? 1 : 0.15);
       const line = { width, dash, color: color(negative ? "negative" : "positive") };
       return { type: "path", name: "edges", layer: "below", path, opacity, line };
     });

@@ -12,6 +12,7 @@ import { color } from "../theme.js";
 /** @import { Change } from "../types.js" */
 
 const MAX_POINTS = 1000;
+const MASKED = "masked batch";
 
 /** @typedef {{name: string, x: number[], y: number[], line: {color: string}}} Curve */
 
@@ -52,9 +53,10 @@ export function mount(root) {
       const { steps } = run.settings;
       // The lesson keeps the ending to itself; the Lab shows it, veiled.
       const until = root.dataset.future === "hidden" ? viewedStep() : Number.POSITIVE_INFINITY;
-      const curves = curvesUntil(until, root.dataset.networks?.split(" ") ?? run.networks, em);
-      const top = 1.08 * Math.max(0.01, ...curves.map((curve) => Math.max(...curve.y)));
-      margin = { l: 3.9 * em, r: 7.2 * em, t: 0.5 * em, b: 2.7 * em };
+      const networks = root.dataset.networks?.split(" ") ?? run.networks;
+      const curves = curvesUntil(until, networks, em);
+      const top = 1.08 * Math.max(0.01, ...curves.map(highest));
+      margin = { l: 3.9 * em, r: 7.5 * em, t: 0.5 * em, b: 2.7 * em };
       const lineHeight = (1.15 * em * top) / (figure.clientHeight - margin.t - margin.b);
       const changes = run.changes.filter((change) => changeText(change));
       const shapes = changes.map((change) =>
@@ -88,7 +90,7 @@ export function mount(root) {
         ...curves,
         endLabels(curves, lineHeight, top),
         changeLabels(changes, top, lineHeight),
-        bestPoint(until, em),
+        bestPoint(networks.includes("twin") ? until : 0, em),
       ];
       const latest = curves.map((curve) => `${curve.name} ${decimal(curve.y.at(-1) ?? 0)}`).join(", ");
       plot(figure, traces, layout, { label: `Curves of ${measure}: ${latest}` });
@@ -112,7 +114,10 @@ function curvesUntil(until, networks, em) {
   const thin = (values) => values.slice(0, length).filter((_, i) => i % stride === 0 || i === length - 1);
   /** @type {(network: string, series: string, word: string, line: object) => Curve} */
   const curve = (network, series, word, line) => ({
-    name: `${network === "dropout" && run?.settings.mistake ? "mistake" : network} ${word}`,
+    name:
+      networks.length === 1
+        ? word
+        : `${network === "dropout" && run?.settings.mistake ? "mistake" : network} ${word}`,
     x: thin(metrics.step),
     y: thin(metrics.networks[network]?.[series] ?? []),
     line: { color: color(network), ...line },
@@ -120,10 +125,16 @@ function curvesUntil(until, networks, em) {
   });
   const masked = showBatchLoss && measure === "loss" && networks.includes("dropout");
   return [
-    ...(masked ? [{ ...curve("dropout", "batch_loss", "", { width: em / 14 }), name: "masked batch" }] : []),
+    ...(masked ? [{ ...curve("dropout", "batch_loss", "", { width: em / 14 }), name: MASKED }] : []),
     ...networks.map((name) => curve(name, `train_${measure}`, "train", { width: em / 9, dash: "dot" })),
     ...networks.map((name) => curve(name, `test_${measure}`, "test", { width: em / 5.5 })),
   ];
+}
+
+/** How high the axis must reach. The masked loss's rare spikes may leave it, or they would flatten all else. */
+function highest(/** @type {Curve} */ { name, y }) {
+  const sorted = y.toSorted((a, b) => a - b);
+  return sorted[Math.floor((name === MASKED ? 0.95 : 1) * (y.length - 1))] ?? 0;
 }
 
 /**
@@ -146,7 +157,7 @@ function endLabels(curves, lineHeight, top) {
       tips.map(({ y }) => y),
     ),
     text: tips.map(({ curve: { name } }) =>
-      name.endsWith("test") ? `\u00a0<b>${name}</b>` : `\u00a0${name}`,
+      name.endsWith("test") ? `\u2002<b>${name}</b>` : `\u2002${name}`,
     ),
     textfont: { color: tips.map(({ curve }) => curve.line.color) },
   };

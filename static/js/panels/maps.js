@@ -25,7 +25,10 @@ export function mount(root) {
       for (const figure of figures) figure.hidden = !names.includes(figure.dataset.network ?? "");
       for (const network of names) {
         const { scores, sketch } = portrait.networks[network];
-        const [figure, name] = [one(root, `[data-network=${network}]`), networkName(network, run)];
+        const [figure, name] = [
+          one(root, `[data-network=${network}]`),
+          root.dataset.title ?? networkName(network, run),
+        ];
         const [error, measure] = [percent(scores.test_error), `test ${errorName(data)}`];
         write(one(figure, "h2"), name);
         write(one(figure, ".error b"), error);

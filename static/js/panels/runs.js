@@ -31,7 +31,7 @@ export function mount(root) {
     const item = /** @type {DocumentFragment} */ (template.content.cloneNode(true));
     const { dataset, hidden, keep, seed, mistake } = run.settings;
     const facts = [
-      dataset,
+      await datasetTitle(dataset),
       hidden.join("-"),
       keepAndDrop(keep),
       `seed ${seed}`,

@@ -16,14 +16,17 @@ const drawnFor = new WeakMap();
 /**
  * @param {HTMLElement} box
  * @param {Data} data
- * @param {{margins: number[][]}} sketch
+ * @param {{unit: number, margins: number[][]}} sketch
  * @param {SketchOptions} options
  */
 export function draw(box, data, sketch, { label, bare }) {
   if (!box.firstChild) box.append(make("canvas"), make("div", { className: "plot" }));
   const canvas = /** @type {HTMLCanvasElement} */ (one(box, "canvas"));
   const figure = one(box, ".plot");
-  paint(canvas, sketch.margins.map(unpack));
+  paint(
+    canvas,
+    sketch.margins.map((differences) => unpack(differences, sketch.unit)),
+  );
   Object.assign(figure, { role: "img", ariaLabel: label });
   const inputs = [data, state.look, canvas.clientWidth, canvas.clientHeight];
   if (bare || drawnFor.get(figure)?.every((input, i) => input === inputs[i])) return;
@@ -32,12 +35,12 @@ export function draw(box, data, sketch, { label, bare }) {
   plot(figure, points(figure, data), bareLayout(data.extent[0], data.extent[1]), { label, hover: false });
 }
 
-/** @param {number[]} differences */
-function unpack(differences) {
+/** @type {(differences: number[], unit: number) => number[]} */
+function unpack(differences, unit) {
   let level = 0;
   return differences.map((difference) => {
     level += difference;
-    return Math.sinh(level / LEVELS_PER_ASINH);
+    return unit * Math.sinh((level + 0.5) / LEVELS_PER_ASINH);
   });
 }
 
@@ -60,7 +63,7 @@ function paint(canvas, margins) {
     const margin = Math.abs(field[i]);
     const across = field[i % width ? i - 1 : i + 1] - field[i];
     const down = field[i < width ? i + width : i - width] - field[i];
-    const line = 0.7 * Math.max(0, 1 - margin / (1.1 * Math.sqrt(across * across + down * down) + 1e-6));
+    const line = 0.7 * Math.max(0, 1 - margin / (1.1 * Math.sqrt(across * across + down * down) + 1e-12));
     const depth = 0.08 + (0.36 * margin) / (margin + 1.5);
     for (let c = 0; c < 3; c++) {
       const region = surface[c] + depth * (colors[best][c] - surface[c]);

@@ -1,0 +1,33 @@
+"""Reading the Lab page as a viewer sees it."""
+
+import re
+
+from playwright.sync_api import expect
+
+FINISHED = "?speed=null&steps=300&keep=0.7"
+
+
+def at_step(page, step):
+    """Waits until the network and the maps both show `step`."""
+    expect(page.locator("#network")).to_have_attribute("data-step", str(step))
+    expect(page.locator("[data-panel=maps]")).to_have_attribute("data-step", str(step))
+
+
+def run_id(page):
+    page.wait_for_url(re.compile("/runs/"))
+    return re.search(r"/runs/(\w+)", page.url)[1]
+
+
+def trace(page, name, figure="#network"):
+    return page.locator(figure).evaluate("(figure, name) => figure.data.find((t) => t.name === name)", name)
+
+
+def crosses(page):
+    return set(trace(page, "dropped")["ids"])
+
+
+def dropped_by(api, run, step, example=0):
+    layers = api.get(f"runs/{run}/mask", params={"step": step, "example": example}).json()["layers"]
+    return {
+        f"{i}:{unit}" for i, layer in enumerate(layers) for unit, kept in enumerate(layer["mask"]) if not kept
+    }

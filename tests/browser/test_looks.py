@@ -1,0 +1,39 @@
+"""Each page fits its screen and passes axe, in both themes."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import FINISHED, at_step
+from tests.browser.looks import overflow, serious_findings, smallest_text
+
+
+def test_the_lab_fits_a_laptop_a_projector_and_a_phone(visit):
+    page = visit(FINISHED)
+    at_step(page, 300)
+    assert overflow(page) == []
+    assert serious_findings(page) == []
+    page.keyboard.press("d")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.get_by_role("button", name="Settings").click()
+    assert serious_findings(page) == []
+
+    for size in ((1280, 720), (1024, 768)):
+        projected = visit(page.url, size=size, projector=True, color_scheme="dark")
+        at_step(projected, 300)
+        assert overflow(projected) == []
+        assert smallest_text(projected, "main text") >= 18
+        assert smallest_text(projected, "main h2, [data-panel=verdict] b") >= 24
+    assert serious_findings(projected) == []
+
+    phone = visit(page.url, size=(390, 844))
+    at_step(phone, 300)
+    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+
+
+@pytest.mark.parametrize(
+    ("path", "ready"), [("docs", ".opblock"), ("lesson/race", "[data-panel=maps][data-step]")]
+)
+def test_other_pages_work_offline_and_pass_axe(visit, path, ready):
+    page = visit(path, color_scheme="dark")
+    expect(page.locator(ready).first).to_be_visible()
+    assert serious_findings(page) == []
