@@ -89,7 +89,8 @@ LARGE_IMAGES: dict[str, Any] = REAL_DATA | {
 DATASET_DEFAULTS: dict[str, dict[str, Any]] = {
     "circles": {"label_noise": 0.1, "keep": 0.7},
     "spirals": {"samples": 300, "noise": 0.08, "label_noise": 0.0, "keep": 0.8},
-    "curve": {"samples": 24, "noise": 0.4, "label_noise": 0.0, "hidden": (64, 64, 64), "keep": 0.8},
+    "curve": {"samples": 24, "noise": 0.4, "label_noise": 0.0, "hidden": (64, 64, 64), "keep": 0.8}
+    | {"schedule": "cosine", "steps": 4000},
     "digits": REAL_DATA | {"hidden": (128, 128), "learning_rate": 0.003, "steps": 2000},
     "mnist": LARGE_IMAGES,
     "fashion": LARGE_IMAGES,

@@ -1,6 +1,12 @@
 """The built-in data sets, as the page and the API list them."""
 
+from functools import cache
 from typing import Literal, NamedTuple
+
+import numpy as np
+
+from core import toy_data
+from core.settings import Settings
 
 
 class Entry(NamedTuple):
@@ -28,3 +34,13 @@ BUILT_IN = {
     ),
     "fashion": Entry("Fashion-MNIST", "download", "70,000 clothes, 28×28 pixels.", "Zalando, MIT licence"),
 }
+
+
+@cache
+def thumbnail(name: str) -> list[tuple[float, float, int | None]]:
+    if name not in toy_data.NAMES:
+        return []
+    data = toy_data.generate(Settings(name, samples=140, noise=0.06, label_noise=0))
+    places = data.train_x if data.classes else np.column_stack([data.train_x, data.train_y])
+    labels = data.train_y.tolist() if data.classes else [None] * len(places)
+    return [(round(x, 2), round(y, 2), label) for (x, y), label in zip(places.tolist(), labels, strict=True)]

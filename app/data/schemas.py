@@ -16,6 +16,9 @@ class BuiltIn(BaseModel):
     kind: Literal["generated", "shipped", "download"]
     note: str
     credit: str | None
+    points: list[tuple[float, float, int | None]] = Field(
+        description="Of generated data, a few points for a thumbnail, as (x, y, class)."
+    )
     available: bool = Field(description="False for a set that has yet to be downloaded.")
     bytes: int | None = Field(None, description="The size of its download.")
     progress: float | None = Field(None, description="From 0 to 1, while it is being downloaded.")

@@ -55,8 +55,6 @@ class Uploads:
         most = self._limits.of(owner).uploads
         if self._database.read("SELECT count(*) FROM uploads WHERE owner = ?", [owner])[0][0] >= most:
             raise Refusal(429, f"You can keep {most:,} uploads. Delete one to make room.")
-        if owner != PRESENTER and self._database.bytes_used() > self._limits.class_bytes:
-            raise Refusal(429, "The class has used up its disk space. Ask the presenter to make room.")
 
     async def add(self, upload: Upload, packed: bytes | None = None, *, copy_of: str | None = None) -> None:
         """Store a packed sheet, or a copy of another upload's."""

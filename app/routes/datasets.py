@@ -11,14 +11,15 @@ from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
 
 from app.access import new_id
 from app.data import download, jobs
-from app.data.catalog import BUILT_IN
+from app.data.catalog import BUILT_IN, thumbnail
 from app.data.download import Download
 from app.data.limits import too_large
 from app.data.reading import Task
 from app.data.schemas import BuiltIn, Datasets, Name, Preview, UploadChange, UploadSummary
 from app.data.uploads import Upload, Uploads
 from app.guard import read_file
-from app.limits import MB
+from app.limits import MB, PRESENTER
+from app.runs.admission import check_disk
 from app.services import CallerDep, Refusal, ServicesDep
 
 FILE_BODY = {
@@ -58,6 +59,12 @@ async def _own_upload(dataset_id: str, uploads: UploadsDep, caller: CallerDep) -
 OwnUploadDep = Annotated[Upload, Depends(_own_upload)]
 
 
+def _check_room(owner: str, services: ServicesDep, uploads: Uploads) -> None:
+    uploads.check_room(owner)
+    if owner != PRESENTER:
+        check_disk(services.database.bytes_used(), services.limits)
+
+
 def _facts(upload: Upload) -> dict[str, Any]:
     return {"id": upload.id, "name": upload.name, "created": upload.created, **upload.preview}
 
@@ -67,7 +74,7 @@ def _preview(upload: Upload, uploads: Uploads) -> Preview:
 
 
 def _built_in(name: str, request: Request, services: ServicesDep, caller: CallerDep) -> BuiltIn:
-    entry = BuiltIn(id=name, **BUILT_IN[name]._asdict(), available=True)
+    entry = BuiltIn(id=name, **BUILT_IN[name]._asdict(), points=thumbnail(name), available=True)
     if name in download.SOURCES:
         attempt: Download | None = request.app.state.downloads.get(name)
         running = attempt is not None and attempt.running  # asked first, as it may end at any moment
@@ -103,7 +110,7 @@ async def upload_dataset(
     name: Annotated[Name, Query()] = "Upload",
 ) -> Preview:
     """The body is a CSV file, as it is. The answer's `id` serves as a run's `dataset`."""
-    uploads.check_room(caller.id)
+    _check_room(caller.id, services, uploads)
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise Refusal(415, "Send the file itself as the body, not a form: curl --data-binary @FILE.")
     limit = services.limits.of(caller.id).upload_bytes
@@ -145,6 +152,7 @@ async def change_dataset(
         choice = change.target or old["target"], task, features
         preview = await services.pool.run(jobs.reread, services.library.folder, upload.id, *choice)
     if preview != old and not await uploads.reread_if_unused(upload.id, preview):
+        _check_room(upload.owner, services, uploads)
         copy = replace(
             upload, id=new_id(), name=change.name or upload.name, created=time.time(), preview=preview
         )

@@ -12,6 +12,7 @@ from core.parameters import Parameters
 
 SCATTER_POINTS = 300
 SMALL_IMAGE = 256  # pixels; of larger images a frame carries fewer
+FULL_COLOUR = 0.98  # weights past this quantile, so that one outlier does not turn the rest pale
 SHADES = np.frombuffer(b"0123456789abcdefg", np.uint8)  # static/js/sketches/images.js reads these
 
 
@@ -38,11 +39,12 @@ def images(data: Dataset, predictions: Floats) -> dict[str, Any]:
 
 
 def features(data: Dataset, params: Parameters) -> dict[str, Any]:
-    """The incoming weights of one network's first hidden neurons. Each is scaled to its own largest."""
+    """The incoming weights of one network's first hidden neurons, each neuron on a scale of its own."""
     weights = graph.connections(params)[0].T
-    shown = weights[: 20 if data.inputs <= SMALL_IMAGE else 12]
-    largest = np.abs(shown).max(axis=1, keepdims=True)
-    return {"features": _pictures(0.5 + 0.5 * shown / np.maximum(largest, 1e-30)), "neurons": len(weights)}
+    shown = weights[: 16 if data.inputs <= SMALL_IMAGE else 12]
+    scale = np.quantile(np.abs(shown), FULL_COLOUR, axis=1, keepdims=True)
+    strength = (shown / np.maximum(scale, 1e-30)).clip(-1, 1)
+    return {"features": _pictures(0.5 + 0.5 * strength), "neurons": len(weights)}
 
 
 def scatter(data: Dataset, predictions: Floats) -> dict[str, Any]:

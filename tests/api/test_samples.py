@@ -32,7 +32,7 @@ def test_the_wrong_images_and_the_features_are_the_networks_own(tmp_path):
     assert np.array_equal(pixels(sketch["images"]), data.test_x[wrong])
     assert (sketch["true"], sketch["answers"]) == (data.test_y[wrong].tolist(), answers[wrong].tolist())
     weights = trainer.params.weights[0][1, :, 3]
-    assert 2 * pixels(sketch["features"])[3] - 1 == pytest.approx(weights / np.abs(weights).max(), abs=0.063)
+    assert np.corrcoef(pixels(sketch["features"])[3], weights)[0, 1] > 0.98
 
 
 def test_the_confusion_matrix_has_a_row_for_each_true_class(tmp_path):

@@ -1,9 +1,12 @@
 """Uploads through the API: training on them, changing them, and who may."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
-from app.data import uploads
-from app.limits import Limits
+from app.data import download, limits, shipped, uploads
+from app.limits import MB, Limits
+from core.presets import resolve
 
 FILE = "id,width,site,price,kind\n" + "".join(
     f"{i + 1},{i % 2 * 5 + i % 3}.5,{'nsw'[i % 3]},{i * 7 % 41}.25,{'ab'[i % 2]}\n" for i in range(40)
@@ -90,3 +93,17 @@ def test_limits_for_a_student_and_for_the_class(new_lab, monkeypatch):
     monkeypatch.setattr(uploads, "STALE_SECONDS", -1)
     upload(second)
     assert [presenter.get(path).status_code for path in (kept, old)] == [200, 404]
+
+
+def test_the_manual_is_true(client):
+    manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
+    ((file, path),) = re.findall(r"curl --data-binary @(\S+) 'localhost:8000(\S+)'", manual)
+    answer = client.ok("POST", path, 201, content=(shipped.FOLDER / file).read_bytes())
+    assert (answer["name"], answer["rows"], answer["target"]) == ("Penguins", 344, "species")
+    for name in shipped.SOURCES:
+        train, test = client.services.library.sizes(resolve({"dataset": name}))
+        assert f"| {train:,} / {test:,} |" in manual
+    for limit in (limits.MAX_ROWS, limits.MAX_COLUMNS, limits.MAX_CELLS, limits.MAX_INPUTS):
+        assert f" {limit:,} |" in manual
+    assert f"| {Limits().presenter.upload_bytes // MB} MB; {Limits().student.upload_bytes // MB} MB" in manual
+    assert all(source.url in manual for source in download.SOURCES.values())

@@ -5,6 +5,7 @@ import { percent } from "../format.js";
 import { telling } from "../notice.js";
 import { isShown } from "../panel.js";
 import { state } from "../store.js";
+import { classColor } from "../theme.js";
 
 /**
  * @typedef {object} BuiltIn
@@ -13,6 +14,7 @@ import { state } from "../store.js";
  * @property {"generated" | "shipped" | "download"} kind
  * @property {string} note
  * @property {string | null} credit
+ * @property {[number, number, number | null][]} points
  * @property {boolean} available
  * @property {number | null} bytes
  * @property {number | null} progress
@@ -20,6 +22,7 @@ import { state } from "../store.js";
  */
 
 const POLL_MS = 300;
+const SVG = "http://www.w3.org/2000/svg";
 
 /**
  * @param {BuiltIn} first
@@ -33,6 +36,7 @@ export function card(first, mayDownload, train, advice) {
   const button = make(
     "button",
     { value: set.id, ariaCurrent: String(set.id === state.run?.settings.dataset) },
+    ...(set.points.length ? [thumbnail(set.points)] : []),
     make("b", {}, set.title),
     make("span", {}, set.note),
     make("span", { className: "credit" }, set.credit ?? ""),
@@ -64,4 +68,19 @@ export function card(first, mayDownload, train, advice) {
   );
   show(first);
   return make("li", {}, button, bar);
+}
+
+/** @param {BuiltIn["points"]} points */
+function thumbnail(points) {
+  const reach = 1.1 * Math.max(...points.map(([, y]) => Math.abs(y)));
+  const picture = document.createElementNS(SVG, "svg");
+  picture.setAttribute("viewBox", `${-1.5 * reach} ${-reach} ${3 * reach} ${2 * reach}`);
+  picture.ariaHidden = "true";
+  for (const [x, y, label] of points) {
+    const dot = picture.appendChild(document.createElementNS(SVG, "circle"));
+    for (const [name, value] of Object.entries({ cx: x, cy: -y, r: reach / 18 }))
+      dot.setAttribute(name, `${value}`);
+    dot.style.fill = `var(--${label === null ? "muted" : classColor(label)})`;
+  }
+  return picture;
 }

@@ -26,7 +26,7 @@ export function draw(box, { classes }, { counts }, { network, label, bare }) {
   );
   const margin = bare
     ? { l: 0, r: 0, t: 0, b: 0 }
-    : { l: (1.7 + LETTER * letters) * size, r: 0, t: 0, b: 2.7 * size };
+    : { l: (2 + LETTER * letters) * size, r: 0, t: 0, b: 2.7 * size };
   const cellWidth = (figure.clientWidth - margin.l) / classes.length;
   const cellHeight = (figure.clientHeight - margin.b) / classes.length;
   const digits = String(Math.max(...counts.flat())).length;
@@ -67,6 +67,7 @@ export function draw(box, { classes }, { counts }, { network, label, bare }) {
   const axis = (title, every, length) => ({
     visible: !bare,
     showgrid: false,
+    ticks: "",
     tickangle: 0,
     title: { text: title, standoff: size / 4 },
     tickvals: names.map((_, k) => k).filter((k) => k % every === 0),

@@ -44,8 +44,8 @@ export function draw(box, data, sketch, { label, bare }) {
   features.hidden = !sketch.features || Boolean(bare);
   let room = height - line;
   if (sketch.features && !features.hidden) {
-    const roomy = Math.min(0.5 * (room - line), room - 2 * line - 1.7 * line);
-    const fit = arrange(sketch.features.length, width, roomy, 1.3 * line, 0);
+    const share = Math.min(0.52 * (room - line), room - 3.5 * line);
+    const fit = arrange(sketch.features.length, width, share, 1.6 * line, 0);
     const shown = sketch.features.slice(0, fit.places);
     write(one(features, "p"), `Features: ${shown.length} of ${count(sketch.neurons ?? 0)}`);
     const tiles = fill(features, data, shown, fit, weightColors());
@@ -68,7 +68,7 @@ export function draw(box, data, sketch, { label, bare }) {
 const shelf = (className) => make("div", { className }, make("p"), make("div", { className: "tiles" }));
 
 /**
- * The largest square tiles that show all `wanted`, or else as many as fit in columns at least `least` wide.
+ * Full rows of square tiles: as many of `wanted` as fit in columns at least `least` wide, and then the largest.
  * @param {number} wanted
  * @param {number} width
  * @param {number} height
@@ -79,10 +79,8 @@ function arrange(wanted, width, height, least, caption) {
   const widest = Math.max(1, Math.floor((width + GAP) / (least + GAP)));
   const fits = Array.from({ length: widest }, (_, i) => {
     const across = (width + GAP) / (i + 1) - GAP;
-    const rows = Math.min(
-      Math.ceil(wanted / (i + 1)),
-      Math.floor((height + GAP) / (0.85 * across + caption + GAP)) || 1,
-    );
+    const fitting = Math.floor((height + GAP) / (0.8 * across + caption + GAP));
+    const rows = Math.max(1, Math.min(Math.floor(wanted / (i + 1)), fitting));
     const side = Math.floor(Math.min(across, (height + GAP) / rows - caption - GAP));
     const places = Math.min(wanted, rows * (i + 1));
     return { columns: i + 1, side, places, height: rows * (side + caption + GAP) - GAP };
