@@ -53,6 +53,7 @@ function startHeader() {
     const mistake =
       run.settings.mistake && `Broken on purpose: ${run.settings.mistake.replaceAll("_", " ")}.`;
     write(alert, [mistake, run.message].filter(Boolean).join(" "));
+    one(document, ".top [href^=experiments]").setAttribute("href", `experiments?run=${run.id}`);
     document.title = run.name ? `${run.name} · Dropout Lab` : "Dropout Lab";
   });
 }
