@@ -78,7 +78,7 @@ def check_written_model(source: str, steps: list[dict[str, Any]]) -> float:
     return largest_difference(found, steps[-1]["weights"] + steps[-1]["biases"])
 
 
-def main() -> int:
+def main() -> None:
     print(f"Largest difference from PyTorch {torch.__version__} (at most {TOLERANCE:g} is allowed)")
     print(f"{'':26}{'loss, gradients':>16}{f'weights at step {STEPS}':>22}")
     differences = []
@@ -91,8 +91,9 @@ def main() -> int:
             label = " ".join(each for each in case.values() if isinstance(each, str))
             print(f"{label:26}{gradients:16.1e}{weights:22.1e}")
             differences += [gradients, weights]
-    return 0 if all(each <= TOLERANCE for each in differences) else 1
+    if not all(each <= TOLERANCE for each in differences):
+        sys.exit("PyTorch disagrees.")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

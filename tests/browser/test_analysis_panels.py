@@ -3,13 +3,14 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.rest import train
+from tests.browser.looks import overflow, serious_findings
 
 STEPS = 300
 TABS = ("step", "scaling", "predict", "mistake", "ensemble", "ablation", "coadaptation")
+SHOW_ALL = "tabs => tabs.forEach((tab) => Object.assign(tab, { hidden: false, style: 'flex: 0 0 24rem' }))"
 
 
 class Lab:
@@ -89,8 +90,14 @@ def test_the_walk_through_follows_one_step_with_its_real_numbers(lab):
     expect(says).to_contain_text("flips a coin")
 
 
-def test_scaling_starts_from_the_lessons_numbers_and_only_training_varies(lab):
-    lab = lab()
+def test_the_panels_on_scaling_prediction_and_mistakes(lab):
+    lab = lab()  # loading a page is the slow part, so one serves several panels
+    scaling_starts_from_the_lessons_numbers(lab)
+    only_training_varies(lab)
+    a_mistake_shows_its_line_trains_for_real_and_can_be_mended(lab)
+
+
+def scaling_starts_from_the_lessons_numbers(lab):
     panel = lab.open("scaling")
     expect(panel.locator(".sent td")).to_have_text(["0.25", "0", "0.625", "0", "0.125"])
     expect(panel.locator(".mean td")).to_have_text(["0.2", "0.901", "0.5", "0.699", "0.1"])
@@ -103,6 +110,8 @@ def test_scaling_starts_from_the_lessons_numbers_and_only_training_varies(lab):
     panel.get_by_label("Draws averaged").press("Home")
     expect(panel.locator(".mean th")).to_have_text("Mean of 1")
 
+
+def only_training_varies(lab):
     panel = lab.open("predict")
     panel.get_by_role("button", name="Ask again").click()
     expect(panel.locator("[data-part=train] .says")).to_contain_text("different answers in 11 tries")
@@ -113,8 +122,7 @@ def test_scaling_starts_from_the_lessons_numbers_and_only_training_varies(lab):
         assert drawn == [each[answer["target"]] for each in answer[mode]]
 
 
-def test_a_mistake_shows_its_line_trains_for_real_and_can_be_mended(lab):
-    lab = lab()
+def a_mistake_shows_its_line_trains_for_real_and_can_be_mended(lab):
     panel = lab.open("mistake")
     panel.get_by_role("button", name="Dropout at test").click()
     expect(panel.locator("mark")).to_have_text(["return False", "return True"])
@@ -128,8 +136,14 @@ def test_a_mistake_shows_its_line_trains_for_real_and_can_be_mended(lab):
     expect(panel.locator(".offer")).to_be_visible()
 
 
-def test_a_tile_of_the_ensemble_is_drawn_in_the_main_picture(lab):
-    lab = lab(hidden=[6])
+def test_the_panels_on_why_dropout_helps_on_a_phone(lab):
+    lab = lab(page={"size": (390, 844), "has_touch": True}, hidden=[6])
+    a_tapped_neuron_leaves_both_networks(lab)
+    pairs_are_mapped(lab)
+    a_tile_of_the_ensemble_is_drawn_in_the_main_picture(lab)
+
+
+def a_tile_of_the_ensemble_is_drawn_in_the_main_picture(lab):
     panel, answer = lab.open("ensemble"), lab.get("ensemble")
     expect(panel).to_contain_text(f"visited {answer['visited']['distinct']} thinned networks, out of 2⁶ = 64")
     expect(panel).to_contain_text("The geometric mean is the full network exactly")
@@ -143,20 +157,21 @@ def test_a_tile_of_the_ensemble_is_drawn_in_the_main_picture(lab):
     assert trace(network, "dropped")["ids"] == [f"1:{unit}" for unit, kept in enumerate(cells) if not kept]
 
 
-def test_a_tapped_neuron_leaves_both_networks_and_pairs_are_mapped(lab):
-    lab = lab(page={"size": (390, 844), "has_touch": True})
+def a_tapped_neuron_leaves_both_networks(lab):
     panel = lab.open("ablation")
     figure, maps = panel.locator("[data-part=pick] .plot"), panel.locator("[data-part=maps]")
     neurons = trace(figure, "neurons")
-    for name in ("1:3", "0:0", "2:1"):  # an input cannot be removed
+    for name in ("1:3", "0:0", "1:5"):  # an input cannot be removed
         figure.tap(position={axis: neurons[axis][neurons["ids"].index(name)] for axis in "xy"})
     expect(maps).to_have_attribute("data-removed", "2")
-    assert trace(figure, "removed")["ids"] == ["1:3", "2:1"]
-    for name, outcome in lab.get("ablation?remove=1:3,2:1")["removed"]["networks"].items():
+    assert trace(figure, "removed")["ids"] == ["1:3", "1:5"]
+    for name, outcome in lab.get("ablation?remove=1:3,1:5")["removed"]["networks"].items():
         expect(maps.locator(f"[data-network={name}] .value")).to_have_text(percent(outcome["error"]))
     panel.get_by_role("button", name="Restore").tap()
     expect(maps).to_have_attribute("data-removed", "0")
 
+
+def pairs_are_mapped(lab):
     pairs = lab.open("coadaptation").locator("[data-part=pairs]")
     for name, network in lab.get("coadaptation")["networks"].items():
         drawn = pairs.locator(f"[data-network={name}] .js-plotly-plot").evaluate("figure => figure.data[0].z")
@@ -168,11 +183,11 @@ def test_on_a_regression_every_panel_fits_a_projector_and_passes_axe(lab):
     lab.open(TABS[-1])
     lab.page.get_by_role("button", name="Projector").click()
     for name in TABS:
-        panel = lab.open(name)
-        findings = Axe().run(lab.page, f"[data-panel={name}]").response["violations"]
-        assert [each for each in findings if each["impact"] in ("serious", "critical")] == []
-        assert panel.evaluate("panel => panel.scrollHeight - panel.clientHeight") <= 1, name
+        lab.open(name)
+        assert overflow(lab.page) == [], name
     spread = lab.page.locator("[data-mean=spread] .plot").evaluate(
         "figure => figure.data.map((each) => each.name)"
     )
     assert (spread.count("spread"), spread.count("thinned")) == (1, 24)
+    lab.page.locator("[data-tab]").evaluate_all(SHOW_ALL)
+    assert serious_findings(lab.page) == []
