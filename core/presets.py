@@ -44,7 +44,8 @@ PRESETS = {
     "mnist": Preset(
         "MNIST",
         "5,000 images with their true labels. Needs the MNIST files.",
-        {"dataset": "mnist", "samples": 5000, "learning_rate": 0.002, "schedule": "cosine", "steps": 4000},
+        {"dataset": "mnist", "samples": 5000, "learning_rate": 0.002, "schedule": "cosine", "steps": 4000}
+        | {"l2": 0.0001},  # fades the random first weights, so that the features can be seen
     ),
     "no_scaling": Preset(
         "Mistake: no scaling",

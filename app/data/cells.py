@@ -15,7 +15,7 @@ NO_NUMBER = re.compile(r"[-–—.*]+|none|missing|unknown|[-+]?inf(inity)?|#[\w
 LARGEST = 1e100  # squares and their sums stay finite
 LONGEST_NAME = 80
 
-_SIGNS = str.maketrans({"−": "-"} | dict.fromkeys("$€£¥%"))
+_SIGNS = str.maketrans({"−": "-", "\uff0e": "."} | dict.fromkeys("$€£¥%"))
 _NUMBER = {
     ".": re.compile(r"[-+]?(?=\.?\d)([1-9]\d{0,2}([,'’\s]\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?"),
     ",": re.compile(r"[-+]?(?=,?\d)([1-9]\d{0,2}([.'’\s]\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?"),

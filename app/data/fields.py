@@ -1,6 +1,7 @@
 """What a column of cells is: numbers, a category, or something that a network cannot learn from."""
 
 import re
+import unicodedata
 from collections import Counter
 from itertools import islice
 
@@ -126,7 +127,8 @@ def _spellings(counts: Counter[str]) -> tuple[dict[str, str], list[str]]:
         if cells.is_missing(text):
             continue
         plain = text.islower() or text.isupper() or text.istitle()
-        key = text.casefold() if plain and (len(text) > 2 or text.lower() == "no") else text
+        folded = unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+        key = folded if plain and (len(text) > 2 or folded == "no") else text
         spelling[cell] = commonest.setdefault(key, text)
         if spelling[cell] != text:
             notes.append(f"“{cells.shortened(text, 30)}” is read as “{cells.shortened(spelling[cell], 30)}”.")

@@ -62,16 +62,18 @@ def _heading_test(columns: list[Row]) -> Callable[[Row, bool], bool]:
     numeric = [
         i for i, cells in enumerate(columns) if 2 * sum(map(is_number, cells[-30:])) > len(cells[-30:])
     ]
-    categories = [i for i, cells in enumerate(columns) if 0 < 2 * len(set(cells)) <= len(cells)]
+    repeating = [i for i, cells in enumerate(columns) if 0 < 2 * len(set(cells)) <= len(cells)]
+    categories = sorted(set(repeating) - set(numeric))
 
     def is_heading(row: Row, first: bool) -> bool:
         over_numbers = [row[i] for i in numeric if i < len(row) and not is_missing(row[i])]
         if not first:  # a second row of names, or of units
             return 2 * sum(map(is_number, over_numbers)) < len(over_numbers)
-        if numeric:
-            return any(map(is_word, over_numbers)) or _counts_up(over_numbers)
         again = sum(columns[i].count(row[i]) > 1 for i in categories if i < len(row))
-        return 2 * again <= len(categories)
+        words = sum(map(is_word, over_numbers))
+        if 2 * words > len(over_numbers):
+            return True
+        return 2 * again <= len(categories) and (not numeric or words > 0 or _counts_up(over_numbers))
 
     return is_heading
 

@@ -149,6 +149,10 @@ def preview(sheet: Sheet, reading: Reading) -> dict[str, Any]:
     notes += [f"{field.name}: {note}" for field in sheet.fields if field.name in used for note in field.notes]
     gaps = {column.name: int(np.isnan(column.values).sum()) for column in table.features}
     counts = np.bincount(goal.values.astype(np.int64)).tolist() if goal.levels else []
+    if lone := [level for level, count in zip(goal.levels, counts, strict=True) if count == 1]:
+        notes.append(
+            f"Classes with a single row, perhaps misspelt: {', '.join(f'“{each}”' for each in lone)}."
+        )
     spread = {"min": goal.values.min(), "mean": goal.values.mean(), "max": goal.values.max()}
     return {
         "rows": rows,

@@ -26,7 +26,7 @@ def images(data: Dataset, predictions: Floats) -> dict[str, Any]:
     """How many test images get a wrong answer, and the first of them."""
     answers = predictions.argmax(axis=-1)
     wrong = np.flatnonzero(answers != data.test_y)
-    places = 24 if data.inputs <= SMALL_IMAGE else 8
+    places = 24 if data.inputs <= SMALL_IMAGE else 14
     shown = wrong[:places]
     return {
         "tested": len(answers),

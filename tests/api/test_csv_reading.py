@@ -62,6 +62,8 @@ VARIANTS = {
     "stray spaces": PLAIN.replace(",", " , "),
     "quotes": re.sub(r"[^,\n]+", r'"\g<0>"', PLAIN),
     "trailing separator": PLAIN.replace("\n", ",\n"),
+    "a full stop": PLAIN.replace("Gentoo", "Gentoo.", 1),
+    "full-width digits": PLAIN.replace("3.5", "\uff13\uff0e\uff15", 1),
     "another case": PLAIN.replace("Gentoo", "GENTOO", 1),
     "R's row names": PLAIN.split("\n")[0]
     + "".join(f"\n{i + 1},{','.join(row)}" for i, row in enumerate(ROWS)),
@@ -81,6 +83,7 @@ def test_no_header_costs_no_row(text):
 
 
 def test_headers_that_look_like_data():
+    assert parse("about " + BODY)["rows"] == 24
     words = "".join(f"{'sml'[i % 3]},{'rg'[i % 2]}\n" for i in range(12))
     assert [parse(text)["rows"] for text in (words, "size,colour\n" + words)] == [12, 12]
     years = "land,2001,2002,2003\n" + "".join(f"{'ab'[i % 2]},{i % 5},{i % 3},{i}.5\n" for i in range(12))
@@ -94,9 +97,15 @@ def test_decimal_commas_in_every_column_are_no_separators():
 
 def test_what_is_skipped_or_assumed_is_told():
     text = "Penguins\n" + VARIANTS["thousands"].replace("3.5", "about 3", 1).replace("Gentoo", "NA", 2)
-    preview = parse(text)
+    preview = parse(text.replace("Gentoo", "Gentu", 1))
     assert (preview["rows"], preview["unlabelled_rows"], preview["filled"]) == (22, 2, {"größe": 1})
-    for part in ("“Penguins”", "left out: 2", "“about 3” in row 4", "“1,011” is read as 1011"):
+    for part in (
+        "“Penguins”",
+        "left out: 2",
+        "misspelt: “Gentu”",
+        "“about 3” in row 4",
+        "“1,011” is read as 1011",
+    ):
         assert part in " ".join(preview["notes"])
 
 

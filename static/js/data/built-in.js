@@ -72,7 +72,7 @@ export function card(first, mayDownload, train, advice) {
 
 /** @param {BuiltIn["points"]} points */
 function thumbnail(points) {
-  const reach = 1.1 * Math.max(...points.map(([, y]) => Math.abs(y)));
+  const reach = 1.1 * Math.max(...points.map(([x, y]) => Math.max(Math.abs(x) / 1.5, Math.abs(y))));
   const picture = document.createElementNS(SVG, "svg");
   picture.setAttribute("viewBox", `${-1.5 * reach} ${-reach} ${3 * reach} ${2 * reach}`);
   picture.ariaHidden = "true";

@@ -26,11 +26,11 @@ export function draw(box, { classes }, { counts }, { network, label, bare }) {
   );
   const margin = bare
     ? { l: 0, r: 0, t: 0, b: 0 }
-    : { l: (2 + LETTER * letters) * size, r: 0, t: 0, b: 2.7 * size };
+    : { l: (2 + LETTER * letters) * size, r: 0, t: size / 3, b: 2.7 * size };
   const cellWidth = (figure.clientWidth - margin.l) / classes.length;
-  const cellHeight = (figure.clientHeight - margin.b) / classes.length;
+  const cellHeight = (figure.clientHeight - margin.t - margin.b) / classes.length;
   const digits = String(Math.max(...counts.flat())).length;
-  const hasRoom = !bare && cellHeight >= size && cellWidth >= LETTER * size * digits + 2;
+  const hasRoom = !bare && cellHeight >= 0.9 * size && cellWidth >= LETTER * size * digits + 2;
 
   // A cell's depth is its share of the row. The root keeps a single mistake visible.
   const z = counts.map((row, truth) => {
@@ -75,9 +75,9 @@ export function draw(box, { classes }, { counts }, { network, label, bare }) {
       .filter((_, k) => k % every === 0)
       .map((name) => plotText(shorten(name, Math.max(2, length)))),
   });
-  const across = Math.ceil((LETTER * size * Math.min(letters + 0.5, 3)) / cellWidth);
-  const xaxis = axis("answer", across, Math.floor((across * cellWidth) / size / LETTER));
-  const yaxis = { ...axis("true", Math.ceil(size / cellHeight), letters), autorange: "reversed" };
+  const across = Math.ceil((LETTER * size * Math.min(letters + 0.5, 5)) / cellWidth);
+  const xaxis = axis("answer", across, Math.floor((across * cellWidth) / size / LETTER - 0.5));
+  const yaxis = { ...axis("true", Math.ceil((0.9 * size) / cellHeight), letters), autorange: "reversed" };
   plot(figure, [trace], { margin, xaxis, yaxis }, { label, hover: !bare });
 }
 
