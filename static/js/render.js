@@ -1,11 +1,14 @@
 /** The one render loop. It draws what is out of date, the most urgent first, and leaves time for input. */
 
-const FRAME_BUDGET_MS = 8;
+const FRAME_BUDGET_MS = 30;
 
 /** @typedef {{draw: () => void, urgency: number}} Job */
 /** Each waiting job, and how many frames it has waited. @type {Map<Job, number>} */
 const waiting = new Map();
-let requested = false;
+// Plotly is large, so the page connects and fetches while it loads, and starts drawing once it is there.
+const plotly = "Plotly" in window ? null : document.querySelector("script#plotly");
+let requested = plotly !== null;
+plotly?.addEventListener("load", () => requestAnimationFrame(frame));
 
 /** @param {Job} job */
 export function schedule(job) {

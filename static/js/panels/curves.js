@@ -6,7 +6,7 @@ import { telling } from "../notice.js";
 import { draws } from "../panel.js";
 import { labelSize, plot } from "../plot.js";
 import { twinsBest } from "../results.js";
-import { state, update, viewedStep } from "../store.js";
+import { state, update, viewedStep, watch } from "../store.js";
 import { color } from "../theme.js";
 
 /** @import { Change } from "../types.js" */
@@ -33,71 +33,102 @@ export function mount(root) {
     9,
   );
 
-  let margin = { l: 0, r: 0, t: 0, b: 0 };
   figure.addEventListener(
     "click",
     telling(async (event) => {
-      const box = figure.getBoundingClientRect();
-      const along = (event.clientX - box.left - margin.l) / (box.width - margin.l - margin.r);
+      const [box, { l, r }] = [figure.getBoundingClientRect(), marginOf(figure)];
+      const along = (event.clientX - box.left - l) / (box.width - l - r);
       if (along >= 0) await rewindTo(along * state.run?.settings.steps);
     }),
   );
 
-  draws(
+  // The lesson keeps the ending to itself. The Lab veils it, which needs no redraw of the curves.
+  const hidesFuture = root.dataset.future === "hidden";
+  const redraw = draws(
     figure,
-    ["metrics", "measure", "showBatchLoss", "step", "run", "data"],
+    ["metrics", "measure", "showBatchLoss", "run", "data"],
     () => {
-      const { run, data, step, measure } = state;
-      if (!run || !data) return;
-      const em = labelSize(figure);
-      const { steps } = run.settings;
-      // The lesson keeps the ending to itself; the Lab shows it, veiled.
-      const until = root.dataset.future === "hidden" ? viewedStep() : Number.POSITIVE_INFINITY;
-      const networks = root.dataset.networks?.split(" ") ?? run.networks;
-      const curves = curvesUntil(until, networks, em);
-      const top = 1.08 * Math.max(0.01, ...curves.map(highest));
-      margin = { l: 3.9 * em, r: 7.5 * em, t: 0.5 * em, b: 2.7 * em };
-      const lineHeight = (1.15 * em * top) / (figure.clientHeight - margin.t - margin.b);
-      const changes = run.changes.filter((change) => changeText(change));
-      const shapes = changes.map((change) =>
-        upright(change.step, { color: color("muted"), width: 1, dash: "dot" }),
+      drawCurves(
+        figure,
+        root.dataset.networks?.split(" "),
+        hidesFuture ? viewedStep() : Number.POSITIVE_INFINITY,
       );
-      if (step !== null && until > step)
-        shapes.push(veil(step, steps), upright(step, { color: color("ink"), width: 1.5 }));
-      const yTitle = measure === "loss" ? "loss" : errorName(data).split(" ")[0];
-      const layout = {
-        margin,
-        shapes,
-        hovermode: "x unified",
-        xaxis: {
-          range: [0, steps],
-          title: { text: "step", standoff: 0 },
-          showgrid: false,
-          showline: true,
-          nticks: 5,
-          tickformat: steps < 1e5 ? ",d" : "~s",
-          hoverformat: ",d",
-        },
-        yaxis: {
-          range: [0, top],
-          title: { text: yTitle },
-          nticks: 5,
-          tickformat: measure === "loss" ? "" : ".0%",
-          hoverformat: measure === "loss" ? ".3f" : ".1%",
-        },
-      };
-      const traces = [
-        ...curves,
-        endLabels(curves, lineHeight, top),
-        changeLabels(changes, top, lineHeight),
-        bestPoint(networks.includes("twin") ? until : 0, em),
-      ];
-      const latest = curves.map((curve) => `${curve.name} ${decimal(curve.y.at(-1) ?? 0)}`).join(", ");
-      plot(figure, traces, layout, { label: `Curves of ${measure}: ${latest}` });
-      figure.dataset.points = String(state.metrics.step.length);
     },
     2,
   );
+  if (hidesFuture) watch(["step"], redraw);
+  else draws(figure, ["step", "run"], () => placeVeil(one(root, ".veil"), figure), 9);
+}
+
+/** @param {HTMLElement} figure */
+function marginOf(figure) {
+  const em = labelSize(figure);
+  return { l: 3.9 * em, r: 7.5 * em, t: 0.5 * em, b: 2.7 * em };
+}
+
+/** @type {(veil: HTMLElement, figure: HTMLElement) => void} */
+function placeVeil(veil, figure) {
+  const { l, r, t, b } = marginOf(figure);
+  const left = l + ((figure.clientWidth - l - r) * viewedStep()) / state.run?.settings.steps;
+  veil.hidden = state.step === null;
+  veil.style.inset = `${figure.offsetTop + t}px ${r}px ${b}px ${left}px`;
+}
+
+/**
+ * @param {HTMLElement} figure
+ * @param {string[] | undefined} only the networks to show, if not all
+ * @param {number} until
+ */
+function drawCurves(figure, only, until) {
+  const { run, data, measure } = state;
+  if (!run || !data) return;
+  const [em, margin, networks, { steps }] = [
+    labelSize(figure),
+    marginOf(figure),
+    only ?? run.networks,
+    run.settings,
+  ];
+  const curves = curvesUntil(until, networks, em);
+  const top = 1.08 * Math.max(0.01, ...curves.map(highest));
+  const lineHeight = (1.15 * em * top) / (figure.clientHeight - margin.t - margin.b);
+  const changes = run.changes.filter(changeText);
+  const line = { color: color("muted"), width: 1, dash: "dot" };
+  const shapes = changes.map(({ step }) => ({
+    type: "line",
+    x0: step,
+    x1: step,
+    yref: "paper",
+    y0: 0,
+    y1: 1,
+    line,
+  }));
+  const [text, tickformat, hoverformat] =
+    measure === "loss" ? ["loss", "", ".3f"] : [errorName(data).split(" ")[0], ".0%", ".1%"];
+  const xaxis = {
+    range: [0, steps],
+    title: { text: "step", standoff: 0 },
+    showgrid: false,
+    showline: true,
+    nticks: 5,
+    tickformat: steps < 1e5 ? ",d" : "~s",
+    hoverformat: ",d",
+  };
+  const yaxis = { range: [0, top], title: { text }, nticks: 5, tickformat, hoverformat };
+  const best = bestPoint(networks.includes("twin") ? until : 0, em);
+  const traces = [
+    ...curves,
+    endLabels(curves, lineHeight, top),
+    changeLabels(changes, top, lineHeight),
+    best,
+  ];
+  const latest = curves.map((curve) => `${curve.name} ${decimal(curve.y.at(-1) ?? 0)}`).join(", ");
+  plot(
+    figure,
+    traces,
+    { margin, shapes, hovermode: "x unified", xaxis, yaxis },
+    { label: `Curves of ${measure}: ${latest}` },
+  );
+  figure.dataset.points = String(state.metrics.step.length);
 }
 
 /**
@@ -209,20 +240,8 @@ function bestPoint(until, em) {
   if (!best) return note([], []);
   return {
     ...note([best.step], [best[state.measure]]),
-    name: "twin's best",
+    name: "twin's lowest test loss",
     mode: "markers",
     marker: { symbol: "star", size: em, color: color("twin"), line: { width: 1, color: color("surface") } },
   };
 }
-
-/** @type {(x: number, line: object) => object} */
-const upright = (x, line) => ({ type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line });
-
-/** @type {(x0: number, x1: number) => object} */
-const veil = (x0, x1) => ({
-  ...upright(x0, { width: 0 }),
-  type: "rect",
-  x1,
-  fillcolor: color("surface"),
-  opacity: 0.65,
-});
