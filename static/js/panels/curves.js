@@ -1,6 +1,6 @@
 /** Loss or error against steps, for every network, with dropout off. */
 import { rewindTo } from "../actions.js";
-import { choice, one } from "../dom.js";
+import { choice, one, write } from "../dom.js";
 import { decimal, errorName } from "../format.js";
 import { telling } from "../notice.js";
 import { draws } from "../panel.js";
@@ -24,9 +24,11 @@ export function mount(root) {
   batch.addEventListener("change", () => update({ showBatchLoss: batch.checked }));
   draws(
     root,
-    ["measure", "showBatchLoss"],
+    ["measure", "showBatchLoss", "run"],
     () => {
       markMeasure(state.measure);
+      const maskedAtTest = state.run?.settings.mistake === "dropout_at_test";
+      write(one(root, "h2"), maskedAtTest ? "Mistake scored with masks" : "Scored with dropout off");
       batch.checked = state.showBatchLoss;
       batch.disabled = state.measure !== "loss";
     },
@@ -89,7 +91,7 @@ function drawCurves(figure, only, until) {
     run.settings,
   ];
   const curves = curvesUntil(until, networks, em);
-  const top = 1.08 * Math.max(0.01, ...curves.map(highest));
+  const top = ceiling(curves);
   const lineHeight = (1.15 * em * top) / (figure.clientHeight - margin.t - margin.b);
   const changes = run.changes.filter(changeText);
   const line = { color: color("muted"), width: 1, dash: "dot" };
@@ -162,10 +164,18 @@ function curvesUntil(until, networks, em) {
   ];
 }
 
-/** How high the axis must reach. The masked loss's rare spikes may leave it, or they would flatten all else. */
-function highest(/** @type {Curve} */ { name, y }) {
-  const sorted = y.toSorted((a, b) => a - b);
-  return sorted[Math.floor((name === MASKED ? 0.95 : 1) * (y.length - 1))] ?? 0;
+/**
+ * How high the axis must reach. A spike in the first steps, or a rare one in the masked loss, may leave the
+ * plot, or it would flatten all else.
+ * @param {Curve[]} curves
+ */
+function ceiling(curves) {
+  const highest = (/** @type {number} */ skipped) =>
+    curves.map(({ name, x, y }) => {
+      const sorted = y.filter((_, i) => x[i] > skipped * x[x.length - 1]).sort((a, b) => a - b);
+      return sorted[Math.floor((name === MASKED ? 0.95 : 1) * (sorted.length - 1))] ?? 0;
+    });
+  return 1.08 * Math.max(0.01, Math.min(Math.max(...highest(0)), 2.5 * Math.max(...highest(0.05))));
 }
 
 /**

@@ -31,7 +31,9 @@ export function mount(root) {
     const { first, layers } = picture.strip ?? { first: 1, layers: [] };
     const blocks = layers.filter((masks, layer) => layer > 0 || masks.some((mask) => mask.includes("0")));
     const rows = Math.max(1, ...blocks.map((masks) => masks[0].length));
-    const block = Array.from({ length: COLUMNS + GAP }, (_, i) => (i < layers[0]?.length ? first + i : null));
+    const block = Array.from({ length: (first > 1 ? layers[0].length : COLUMNS) + GAP }, (_, i) =>
+      i < layers[0]?.length ? first + i : null,
+    );
     steps = blocks.flatMap(() => block).slice(0, -GAP);
     const z = Array.from({ length: rows }, (_, unit) =>
       steps.map((step, i) => {
