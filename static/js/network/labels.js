@@ -1,9 +1,12 @@
 /** The words in the network picture. */
-import { count, decimal, percent, plotText, shorten } from "../format.js";
+import { count, percent, plotText, shorten } from "../format.js";
 import { color } from "../theme.js";
 import { centre } from "./layout.js";
+
 /** @import { Data } from "../types.js" */
 /** @import { Column } from "./layout.js" */
+
+const brief = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** @typedef {{x: number, y: number, text: string, position: string, color?: string}} Label */
 
@@ -16,7 +19,7 @@ import { centre } from "./layout.js";
 export function sideNames(data, outputs, letters) {
   const inputs =
     data.image || data.features.length > 32 ? [] : data.features.map((name) => shorten(name, letters));
-  const value = decimal(outputs[0] * data.target_scale + data.target_mean, 2);
+  const value = brief.format(outputs[0] * data.target_scale + data.target_mean);
   const classes = data.classes.map((name, k) => `${shorten(name, letters - 3)}: ${percent(outputs[k], 0)}`);
   const longest = Math.max(...(classes.length ? data.classes : ["−"]).map((name) => name.length));
   return {

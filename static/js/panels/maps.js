@@ -1,4 +1,5 @@
 /** Each network's answers and test error, side by side. */
+import { datasetTitle } from "../data/title.js";
 import { all, make, one, write } from "../dom.js";
 import { count, errorName, networkName, percent, shorten } from "../format.js";
 import { draws } from "../panel.js";
@@ -40,15 +41,20 @@ export function mount(root) {
     },
     3,
   );
-  draws(root, ["data"], () => state.data && one(root, ".legend").replaceChildren(...legend(state.data)));
+  draws(root, ["data"], async () => {
+    const { data, run } = state;
+    if (!data) return;
+    const title = shorten(await datasetTitle(run?.settings.dataset), 20);
+    if (data === state.data) one(root, ".legend").replaceChildren(...legend(data, title));
+  });
 }
 
-/** @param {Data} data */
-function legend({ kind, classes, flipped, train_examples, test_examples, points }) {
+/** @type {(data: Data, title: string) => HTMLElement[]} */
+function legend({ kind, classes, features, target, flipped, train_examples, test_examples, points }, title) {
   const [train, test] = [count(train_examples), count(test_examples)];
   if (kind !== "map" && kind !== "curve") {
     const wrong = flipped ? ` (${count(flipped)} mislabelled)` : "";
-    return [make("span", {}, `${train} training examples${wrong}, ${test} for testing`)];
+    return [make("span", {}, `${title}: ${train} to train on${wrong}, ${test} to test`)];
   }
   const shown = points.y.length < train_examples ? `${count(points.y.length)} of ${train}` : train;
   const marks = classes.map((name, k) => {
@@ -59,5 +65,7 @@ function legend({ kind, classes, flipped, train_examples, test_examples, points 
   const rings = flipped
     ? [make("span", {}, make("i", { className: "ring" }), `${count(flipped)} flipped labels`)]
     : [];
-  return [make("span", { className: "total" }, `${shown} training points`), ...marks, ...rings];
+  const [across, up] = [...features, target].map((name) => shorten(name));
+  const axes = make("span", { className: "total" }, `→ ${across}`, make("i", {}, `↑ ${up}`));
+  return [make("span", { className: "total" }, `${title}: ${shown} points`), ...marks, ...rings, axes];
 }
