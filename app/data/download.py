@@ -126,6 +126,10 @@ def _retrieve(library: Library, name: str, report: Callable[[int], object]) -> N
             ) from error
         done += (folder / file).stat().st_size
         report(done)
+    try:
+        library.mnist_files(name).sizes()
+    except SettingError as error:  # damaged files of the user's own, which are read before any download
+        raise DownloadError(f"{error}.") from error
 
 
 def _cause(error: OSError | ValueError, file: str) -> str:

@@ -116,3 +116,9 @@ def test_with_no_network_it_says_how_to_supply_the_files(tmp_path, mirror):
     with pytest.raises(download.DownloadError, match=r"no connection.*train-images.*--mnist-dir") as error:
         download.fetch(Library(tmp_path), "mnist")
     assert str(tmp_path / "mnist") in str(error.value)
+
+
+def test_a_download_does_not_hide_damage_in_the_named_folder(tmp_path, mirror):
+    (write_set(tmp_path / "own") / "train-images-idx3-ubyte.gz").write_bytes(b"<html>")
+    with pytest.raises(download.DownloadError, match=r"train-images.*fresh copy"):
+        download.fetch(Library(tmp_path, tmp_path / "own"), "mnist")
