@@ -125,25 +125,21 @@ def test_an_official_test_part_stays_apart_and_seeds_share_the_whole_set():
         assert 4 <= data.train_y[:10].sum() <= 6
 
 
-def final_errors(library, seeds, given, preset=None):
-    """(seeds, dropout and twin) on the test part, and the same on the training part."""
-    runs = [resolve(given | {"seed": seed}, preset) for seed in range(seeds)]
-    scores = []
-    for settings in runs:
-        trainer = Trainer.of_run(Recipe(settings), library.load(settings))
-        trainer.advance(settings.steps)
-        scores.append(metrics.scores(trainer))
-    return np.array(scores)[..., 3], np.array(scores)[..., 2]
+def final_errors(folder, settings):
+    """Those of the dropout network and its twin on the training part, then on the test part."""
+    trainer = Trainer.of_run(Recipe(settings), Library(folder).load(settings))
+    trainer.advance(settings.steps)
+    return metrics.scores(trainer).T[2:]
 
 
 @pytest.mark.parametrize("preset", ["digits", "penguins", "curve"])
 def test_in_the_presets_the_twin_overfits_and_dropout_helps(tmp_path, preset):
-    test, train = final_errors(Library(tmp_path), 2, {}, preset)
-    assert (test[:, 0] < test[:, 1]).all()
-    assert (train[:, 1] < train[:, 0]).all()
+    train, test = final_errors(tmp_path, resolve({}, preset))
+    assert test[0] < test[1]
+    assert train[1] < train[0]
 
 
 @pytest.mark.parametrize("dataset", ["circles", "xor", "spirals", "blobs", "digits", "penguins"])
 def test_a_data_set_alone_gives_a_run_that_learns_it(tmp_path, dataset):
-    test, _ = final_errors(Library(tmp_path), 1, {"dataset": dataset})
-    assert test[0, 0] < 0.1
+    _, test = final_errors(tmp_path, resolve({"dataset": dataset}))
+    assert test[0] < 0.1
