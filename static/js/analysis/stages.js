@@ -165,7 +165,7 @@ function update({ layers, dropped_moved_by }) {
     : "No neuron was dropped.";
   return {
     phase: "update",
-    key: "the largest among a neuron’s weights",
+    key: "largest of its weights; darker moved more",
     layer: null,
     headline: "The weights move.",
     detail: causes ? `Even those of dropped neurons: ${causes}.` : still,

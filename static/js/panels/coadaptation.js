@@ -17,6 +17,9 @@ import { color, tint } from "../theme.js";
 const CLEARLY = 1.5; // times as much
 const FULL_COLOUR = 0.98; // the quantile of the pairs at which the colour stops deepening
 
+/** @param {number} share */
+const inPoints = (share) => `${points(share)} ${points(share) === "1" ? "point" : "points"}`;
+
 /** @param {HTMLElement} root */
 export function mount(root) {
   /** @type {Study<Coadaptation>} */
@@ -39,10 +42,16 @@ function conclude(box, { dropout, twin }) {
     less || more
       ? `${networkName("dropout", state.run)}, neurons depend on each other ${less ? "less" : "more"} than in the twin.`
       : "No clear difference.";
-  const [own, twins] = [dropout, twin].map(({ dependence, mean_cost }) =>
-    mean_cost ? percent(dependence / mean_cost, 0) : "",
+  const [own, twins] = [dropout, twin].map(({ dependence, mean_cost }) => dependence / mean_cost);
+  const reverses = less ? own > twins : more && own < twins;
+  const lead = reverses
+    ? "Yet relative to one neuron’s cost it is the other way round"
+    : "Relative to one neuron’s cost";
+  say(
+    box,
+    headline,
+    Number.isFinite(own + twins) ? `${lead}: ${percent(own, 0)} against ${percent(twins, 0)}.` : "",
   );
-  say(box, headline, own && twins ? `Relative to one neuron’s cost: ${own} against ${twins}.` : "");
   facts({
     dependence_verdict: headline,
     dependence_dropout: points(dropout.dependence),
@@ -62,7 +71,7 @@ function drawPairs(box, { neurons, networks }) {
   const among = neurons.length < total ? `, among ${neurons.length} of the ${count(total)} neurons` : "";
   write(
     one(box, ".key"),
-    `A cell is a pair${among}: how much losing one changes the cost of losing the other. Full colour is ${points(deepest)} points of error.`,
+    `A cell is a pair${among}: how much losing one changes the cost of losing the other. Full colour is ${inPoints(deepest)} of error.`,
   );
   const layers = neurons.map((id) => id.split(":")[0]);
   const names = [...new Set(layers)];
@@ -89,7 +98,7 @@ function drawPairs(box, { neurons, networks }) {
     const { pairs, dependence } = networks[network];
     const map = one(figure, ".plot");
     const em = labelSize(map);
-    write(one(figure, ".value"), `${points(dependence)} points`);
+    write(one(figure, ".value"), inPoints(dependence));
     const trace = {
       type: "heatmap",
       z: pairs.map((row) => row.map(Math.abs)),
@@ -97,7 +106,7 @@ function drawPairs(box, { neurons, networks }) {
         row.map((change, b) =>
           a === b
             ? neurons[a]
-            : `Without ${neurons[a]}, losing ${neurons[b]}<br>costs ${points(Math.abs(change))} points ${change < 0 ? "less" : "more"}`,
+            : `Without ${neurons[a]}, losing ${neurons[b]}<br>costs ${inPoints(Math.abs(change))} ${change < 0 ? "less" : "more"}`,
         ),
       ),
       hoverinfo: "text",
@@ -113,7 +122,7 @@ function drawPairs(box, { neurons, networks }) {
       yaxis: { ...axis, range: [end, -0.5], scaleanchor: "x", constraintoward: "top" },
     };
     plot(map, [trace], layout, {
-      label: `Pairs of neurons ${inWords(network)}: mean dependence ${points(dependence)} points`,
+      label: `Pairs of neurons ${inWords(network)}: mean dependence ${inPoints(dependence)}`,
     });
   }
 }

@@ -6,11 +6,11 @@ import { count, percent, plotText, shorten } from "../format.js";
 import { facts, share } from "../panel.js";
 import { labelSize, plot } from "../plot.js";
 import { state } from "../store.js";
-import { color } from "../theme.js";
+import { color, rgb } from "../theme.js";
 
 /** @import { Data } from "../types.js" */
 
-/** @typedef {{step: number, mistake: string | null, example: number, target: number, train: number[][], test: number[][]}} Predictions */
+/** @typedef {{step: number, mistake: string | null, example: number, inputs: number[], target: number, train: number[][], test: number[][]}} Predictions */
 
 const FIRST = 10;
 const MOST = 60;
@@ -34,6 +34,7 @@ export function mount(root) {
         ? `class ${shorten(data.classes[answer.target])}`
         : `target ${print(inUnits(answer.target, data), data)}`;
       write(one(root, ".input"), `Test example ${count(answer.example)}, ${truth},`);
+      drawImage(one(root, "canvas"), answer.inputs, data);
       write(again, asked() < MOST ? "Ask again" : "Start over");
     },
     ["shared"],
@@ -42,6 +43,15 @@ export function mount(root) {
     const box = part(root, mode);
     study.shows(box, (answer, data) => drawAnswers(box, mode, answer, data, asked()), ["shared"]);
   }
+}
+
+/** @type {(canvas: HTMLCanvasElement, inputs: number[], data: Data) => void} */
+function drawImage(canvas, inputs, { image }) {
+  canvas.hidden = !image;
+  if (!image) return;
+  [canvas.height, canvas.width] = image;
+  const pixels = Uint8ClampedArray.from(inputs.flatMap((value) => [...rgb("ink"), 255 * value]));
+  canvas.getContext("2d")?.putImageData(new ImageData(pixels, canvas.width), 0, 0);
 }
 
 /** @type {(value: number, data: Data) => number} */
