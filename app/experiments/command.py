@@ -29,7 +29,7 @@ from app.processes import CORES
 from app.runs import recipes
 from core.experiments import paper
 from core.experiments.catalog import EXPERIMENTS
-from core.presets import PRESETS
+from core.presets import PRESETS, unknown_setting
 from core.settings import SPECS, SettingError, Settings
 
 SAVE_SECONDS = 20
@@ -37,12 +37,12 @@ BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} to go"
 
 
 def numbers(text: str) -> list[Any]:
-    return list(json.loads(f"[{text}]"))
+    return [int(item) if item.strip().isdecimal() else float(item) for item in text.split(",")]
 
 
 def number(text: str) -> Any:
     """One number, several with commas, or null."""
-    found = numbers(text)
+    found = [None] if text == "null" else numbers(text)
     return found[0] if len(found) == 1 else found
 
 
@@ -82,8 +82,11 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(argv: list[str]) -> int:
-    options = parser().parse_args(argv)
+    options, unknown = parser().parse_known_args(argv)
     try:
+        if unknown:
+            name = unknown[0].lstrip("-").partition("=")[0].replace("-", "_")
+            raise unknown_setting(name, list(vars(options) | SPECS))
         _experiment(options)
     except KeyboardInterrupt:
         print("Interrupted. The same command goes on from here.", file=sys.stderr)

@@ -1,6 +1,6 @@
 """An experiment's figure, as plain Plotly dicts. Page and report draw the same one.
 
-Each trace and shape names its series in `meta` or `name`, so that the page can recolour it for its theme.
+Each trace and shape names its series in `legendgroup`, so that the page can recolour it for its theme.
 """
 
 import math
@@ -31,7 +31,6 @@ LOOKS = {
     "dropout": Look("#067a69", "circle"),
     "no dropout": Look("#8b3fc4", "square"),
     "bagging": Look("#535e73", "diamond"),
-    "published": Look("#535e73", "x"),
 }
 
 
@@ -40,7 +39,7 @@ def figure(summary: Summary, results: Results) -> Json:
     experiment = EXPERIMENTS[plan.name]
     layout = {
         "xaxis": {
-            "title": {"text": experiment.axis},
+            "title": {"text": experiment.axis} if experiment.axis else {},
             "showline": True,
             "zeroline": False,
             "automargin": True,
@@ -51,7 +50,7 @@ def figure(summary: Summary, results: Results) -> Json:
             "ticklabelstandoff": 6,
             "automargin": True,
         },
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         "showlegend": True,
         "hovermode": "closest",
         "dragmode": False,
@@ -174,22 +173,19 @@ def _curves(results: Results, layout: Json) -> list[Json]:
     layout["xaxis"] |= {"range": [0, 1.02 * plan.settings.steps], "tickformat": ",", "showgrid": False}
     layout["yaxis"]["rangemode"] = "tozero"
     layout["shapes"] = [
-        _level("published", paper.PUBLISHED[name])
-        | {"label": {"text": f"paper, {name}: {paper.PUBLISHED[name]:.2%}", "textposition": "start", **side}}
-        for name, side in (
-            ("no dropout", {"yanchor": "bottom"}),
-            ("dropout and max-norm", {"yanchor": "top"}),
-        )
+        _level(series, paper.PUBLISHED[name])
+        | {"name": f"paper, {name}: {paper.PUBLISHED[name]:.2%}", "showlegend": True}
+        for series, name in (("dropout", "dropout and max-norm"), ("no dropout", "no dropout"))
         if plan.settings.dataset == "mnist"
     ]
     return traces
 
 
 def _trace(series: str) -> Json:
-    return {"type": "scatter", "name": series, "meta": series, "legendgroup": series, "hoverinfo": "text"}
+    return {"type": "scatter", "name": series, "legendgroup": series, "hoverinfo": "text"}
 
 
 def _level(series: str, y: float) -> Json:
     line = {"color": LOOKS[series].color, "width": 1.5, "dash": "dash"}
     across = {"xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
-    return {"type": "line", "name": series, "layer": "below", "line": line} | across
+    return {"type": "line", "legendgroup": series, "layer": "below", "line": line} | across

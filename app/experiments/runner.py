@@ -17,6 +17,10 @@ class Workers(Protocol):
     def size(self) -> int:
         """How many stacks to train at once."""
 
+    @property
+    def stretch_seconds(self) -> float:
+        """How long one job should be."""
+
     async def work(self, stack: Stack, progress: Progress, steps: int) -> Progress:
         """`jobs.work`, somewhere else."""
 
@@ -28,6 +32,7 @@ class LocalWorkers:
     pool: Pool
     library: Library
     size: int
+    stretch_seconds = 0.4  # brief, so that progress shows and a cancel is prompt
 
     async def work(self, stack: Stack, progress: Progress, steps: int) -> Progress:
         return await self.pool.run(_load_and_work, self.library, stack, progress, steps)
@@ -65,7 +70,7 @@ class Runner:
 
         async def lane() -> None:
             for stack in waiting:
-                steps = jobs.stretch(stack, self._plan.shape)
+                steps = jobs.stretch(stack, self._plan.shape, self._workers.stretch_seconds)
                 while self.progress[stack].outcomes is None:
                     self.take(stack, await self._workers.work(stack, self.progress[stack], steps))
 

@@ -127,7 +127,8 @@ def maxout(settings: Settings, values: Sequence[Any]) -> Design:
 def _sizes(settings: Settings, available: int | None) -> list[float]:
     if available is None:
         return [25, 50, 100, 200, 400, 800, 1600]
-    return [size for size in (round(available / 2.5**n) for n in range(6)) if size >= 10] or [available]
+    round_sizes = (int(float(f"{available / 2.5**n:.2g}")) for n in range(1, 6))
+    return [available, *(size for size in round_sizes if size >= 10)]
 
 
 def _widths(settings: Settings, available: int | None) -> list[float]:

@@ -26,7 +26,6 @@ from core.trainer import LARGEST_SQUARED_LENGTH, Checkpoint, Trainer
 
 STACK_FLOATS = 80_000  # parameters and neuron values in one stack: more would not fit the CPU's cache
 MANY_EXAMPLES, SMALL_STACK = 5000, 6  # each network may need its own copy and shuffle of the examples
-STRETCH_SECONDS = 0.4
 STRETCH_STEPS = 100  # at least, or a large network would spend its time on checkpoints
 VALIDATION_SHARE, MAX_VALIDATION = 0.2, 2000
 VALIDATIONS, CURVE_POINTS = 100, 20
@@ -90,9 +89,9 @@ def stacks(plan: Plan, workers: int = 1) -> list[Stack]:
     return sorted(filter(None, found), key=lambda stack: plan.seeds.index(stack[0].settings.seed))
 
 
-def stretch(stack: Stack, shape: tuple[int, int]) -> int:
-    """Steps for one call of `work`: brief, so that progress shows and a cancel is prompt."""
-    return max(STRETCH_STEPS, round(STRETCH_SECONDS / (len(stack) * step_seconds(stack[0].settings, shape))))
+def stretch(stack: Stack, shape: tuple[int, int], seconds: float) -> int:
+    """Steps for a call of `work` that takes about so long."""
+    return max(STRETCH_STEPS, round(seconds / (len(stack) * step_seconds(stack[0].settings, shape))))
 
 
 def work(stack: Stack, data: Sequence[Dataset], progress: Progress, steps: int) -> Progress:

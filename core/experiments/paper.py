@@ -48,4 +48,8 @@ def design(settings: Settings, values: Sequence[Any]) -> Design:
         f"{settings.dataset} for {settings.steps:,} steps, sharing every setting but the keeps, max-norm "
         "included. The figure reported is the last step's, not the curve's lowest.",
     )
-    return Design([dropout, plain], [Contrast("no dropout", "with {}", {"dropout": (dropout, plain)})], notes)
+    short = (
+        f"Dropout learns more slowly, so a run short of the full {FULL_STEPS:,} steps may end before it pays."
+    )
+    contrast = Contrast("no dropout", "with {}", {"dropout": (dropout, plain)})
+    return Design([dropout, plain], [contrast], (*notes, short) if settings.steps < FULL_STEPS else notes)

@@ -102,7 +102,7 @@ class Results:
         what = "test error" if len(self.plan.seeds) == 1 else "mean test error"
         contrast = self.plan.design.contrasts[0]
         if len(contrast.pairs) < 2:
-            both = _listed([f"{mean:.2%} with {each.label}" for each, mean in means.items()])
+            both = _listed([f"{mean:.2%} for {each.label}" for each, mean in means.items()])
             return [f"The {what} is {both}."] if means else []
         changes = {
             name: (means[baseline], means[condition])
@@ -113,12 +113,11 @@ class Results:
         if best is None:
             return []
         before, after = changes[best]
+        where, change = contrast.phrase.format(best), f"from {before:.1%} to {after:.1%}"
         if after >= before:
-            return [f"Nothing has a lower {what} than {contrast.baseline}."]
-        return [
-            f"The {what} falls most {contrast.phrase.format(best)}, from {before:.1%} to {after:.1%}; "
-            f"as the best of {len(changes)}, that may owe something to luck."
-        ]
+            return [f"The {what} never falls against {contrast.baseline}; at best it goes {change}, {where}."]
+        luck = f"as the best of {len(changes)}, that may owe something to luck"
+        return [f"The {what} falls most {where}, {change}; {luck}."]
 
     def _diverged(self) -> list[str]:
         count = sum(outcome is None for outcome in self._networks.values())

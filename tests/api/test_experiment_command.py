@@ -1,7 +1,9 @@
 """`dropout-lab experiment`: its files, resuming, and Dask."""
 
 import csv
+import re
 import shlex
+from pathlib import Path
 
 import pytest
 from distributed import LocalCluster
@@ -17,8 +19,9 @@ def run(tmp_path):
     """Runs the command, and returns its exit code and the rows of its CSV file."""
 
     def run(name, *arguments):
-        folders = ["--data-dir", str(tmp_path / "data"), "--out", str(tmp_path / "out")]
-        code = command.main([name, *folders, *arguments])
+        code = command.main(
+            [name, "--data-dir", str(tmp_path / "data"), *arguments, "--out", str(tmp_path / "out")]
+        )
         table = tmp_path / "out" / f"experiment-{name}.csv"
         rows = list(csv.DictReader(table.read_text("utf-8").splitlines())) if table.exists() else None
         table.unlink(missing_ok=True)
@@ -85,6 +88,8 @@ def test_a_dask_cluster_gives_the_same_results(run):
     [
         (["keep", "--keep", "1.5"], "keep must be a number from 0.01 to 1"),
         (["keep", "--dataset", "mons"], "dataset must be one of"),
+        (["width", "--dropout", ".5"], "use keep"),
+        (["keep", "--scheduler", "127.0.0.1:x"], "must be an address such as"),
         (["keep", "--full"], "paper alone"),
         (["keep", "--run", "gone"], "--run must be the id of a run"),
         (["width", "--values", "0"], "values must be a whole number from 1"),
@@ -94,3 +99,18 @@ def test_bad_input_gets_one_plain_line(run, capsys, arguments, words):
     assert run(*arguments) == (1, None)
     (line,) = capsys.readouterr().err.splitlines()
     assert words in line
+
+
+def test_the_examples_in_the_docs_run(client, run):
+    """Cut to a few steps, with digits standing in for MNIST."""
+    docs = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text("utf-8")
+    lines = [shlex.split(line)[2:] for line in re.findall(r"^dropout-lab experiment .*", docs, re.MULTILINE)]
+    assert len(lines) == 5
+    for name, *arguments in lines:
+        options = command.parser().parse_args([name, *arguments])
+        if not (options.full or options.scheduler):  # the first is too long; the second has a test above
+            small = ["--dataset", "digits", "--hidden", "8"] * (name == "paper")
+            assert run(name, *arguments, *small, "--steps", "3")[0] == 0
+    (body,) = re.findall(r"^curl localhost:8000/api/experiments -d '(.*)'", docs, re.MULTILINE)
+    started = client.ok("POST", "/api/experiments", 201, content=body)
+    client.ok("DELETE", f"/api/experiments/{started['id']}", 204)

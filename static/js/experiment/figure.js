@@ -23,8 +23,8 @@ export function drawFigure(element, result) {
     for (const measure of ["size", "width", "thickness"]) part[measure] &&= scale * part[measure];
   };
   for (const trace of data)
-    for (const part of ["marker", "line", "error_y"]) restyle(trace.meta, trace[part]);
-  for (const shape of layout.shapes) restyle(shape.name, shape.line);
+    for (const part of ["marker", "line", "error_y"]) restyle(trace.legendgroup, trace[part]);
+  for (const shape of layout.shapes) restyle(shape.legendgroup, shape.line);
   const means = result.conditions.flatMap(({ label, mean }) =>
     mean === null ? [] : `${label} ${percent(mean)}`,
   );
