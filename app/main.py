@@ -18,6 +18,7 @@ from app.services import open_services
 
 DESCRIPTION = """Train small networks with dropout, and read the mask, graph and numbers of any step.
 `keep` is the probability that a neuron stays. `current` stands for the id of the presenter's run."""
+FIRST_TAGS = ("runs", "steps", "live", "downloads", "analysis")  # the order in /docs; the others follow
 
 
 def create_app(config: Config) -> FastAPI:
@@ -38,6 +39,7 @@ def create_app(config: Config) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         responses=PROBLEMS,
+        openapi_tags=[{"name": name} for name in FIRST_TAGS],
     )
     answer_errors(app)
     app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=1)

@@ -34,6 +34,7 @@ def settle_in(lifeline: Connection, low_priority: bool) -> None:
     """Called first in a child. It ends, however busy, when the server closes the lifeline or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the server decides
     threading.Thread(target=_exit_with, args=[lifeline], daemon=True).start()
+    bytes(8_000_000)  # once it has freed a block this large, glibc stops giving back its heap after each pass
     if low_priority:
         _lower_priority()
 

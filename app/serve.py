@@ -19,6 +19,7 @@ from fastapi import FastAPI
 from app.config import Config
 from app.database import FolderError
 from app.errors import Refusal
+from app.live.shortcut import Shortcut
 from app.main import create_app
 from app.processes import allow_many_sockets
 from app.services import Services
@@ -65,6 +66,7 @@ class Server(uvicorn.Server):
             log_level="warning",
             access_log=False,  # the terminal may be on the projector, and addresses hold ids
             server_header=False,
+            ws=Shortcut,
             ws_per_message_deflate=False,  # frames are compressed once for all viewers instead
             ws_max_size=1024,
             timeout_graceful_shutdown=1,

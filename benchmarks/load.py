@@ -23,10 +23,17 @@ from app.limits import MB
 from app.processes import allow_many_sockets
 from benchmarks.server import Server
 from benchmarks.viewers import Prober, Viewer, Visitor
+from core.arrays import Floats
 
 SECONDS = 8  # of each measurement
 LONG = 10_000_000  # steps that no measurement outlasts
 STUDENTS = 150
+
+
+class Measured(NamedTuple):
+    speed: float  # of the presenter's run
+    rest: list[float]  # seconds that each REST call took
+    usage: str
 
 
 class Hall(NamedTuple):
@@ -59,18 +66,26 @@ class Hall(NamedTuple):
             for viewer in viewers:
                 viewer.transport.abort()
 
-    async def measure(
-        self, viewers: list[Viewer], probed: Sequence[str] = ("current",)
-    ) -> tuple[float, list[float]]:
-        """The presenter's speed and the seconds that REST calls took, after the viewers have settled."""
-        with Prober(
-            self.server.port, [f"/api/runs/{run}{part}" for run in probed for part in ("", "/mask")]
-        ) as prober:
+    def busy_seconds(self) -> Floats:
+        """CPU time so far of the server, its workers, and the viewers."""
+        server = psutil.Process(self.server.process.pid)
+        groups = [server], server.children(), [psutil.Process()]
+        return np.array([sum(sum(each.cpu_times()[:2]) for each in group) for group in groups])
+
+    async def measure(self, viewers: list[Viewer], probed: Sequence[str] = ("current",)) -> Measured:
+        """After the viewers have settled."""
+        paths = [f"/api/runs/{run}{part}" for run in probed for part in ("", "/mask")]
+        with Prober(self.server.port, paths) as prober:
             await asyncio.sleep(1.5)
             for viewer in viewers:
                 viewer.forget()
             prober.begin(SECONDS)
-            return await self.speed(SECONDS), prober.seconds()
+            before = self.busy_seconds()
+            speed = await self.speed(SECONDS)
+            cores = (self.busy_seconds() - before) / SECONDS
+            usage = "cores: server {:.2f}, workers {:.2f}, viewers {:.2f}".format(*cores)
+            usage += "; MB: server {:.0f}, workers {:.0f}".format(*self.megabytes())
+            return Measured(speed, prober.seconds(), usage)
 
 
 def spread(seconds: Sequence[float]) -> str:
@@ -92,11 +107,11 @@ async def crowd(hall: Hall, count: int = 1000) -> None:
         await asyncio.sleep(1)
         alone = await hall.speed(SECONDS / 2)
         async with hall.watching(["current"] * count) as viewers:
-            speed, rest = await hall.measure(viewers)
+            speed, rest, usage = await hall.measure(viewers)
             print(f"{count:,} viewers of one run {label}: {frame_rate(viewers):.1f} frames a second each")
             print(f"  frame delay {spread(delays(viewers))}; REST {spread(rest)}")
             print(f"  {speed:,.0f} steps a second, {speed / alone:.0%} of unwatched")
-            print(f"  server {hall.megabytes()[0]:.0f} MB")
+            print(f"  {usage}")
 
 
 async def students(hall: Hall) -> None:
@@ -105,15 +120,13 @@ async def students(hall: Hall) -> None:
         Visitor(hall.server.port).call("POST", "/api/runs", {"steps": 100_000})["id"] for _ in range(STUDENTS)
     ]
     async with hall.watching(["current", *runs]) as (projector, *viewers):
-        speed, rest = await hall.measure([projector, *viewers], runs)
+        speed, rest, usage = await hall.measure([projector, *viewers], runs)
         speeds = [viewer.speed for viewer in viewers]
         print(f"{STUDENTS} students' runs asking for 200 steps a second, one viewer each")
         print(f"  slowest {min(speeds):.0f}, median {median(speeds):.0f}, fastest {max(speeds):.0f}")
         print(f"  {frame_rate(viewers):.1f} frames a second each; REST {spread(rest)}")
         print(f"  the presenter's: {speed:.0f} steps and {frame_rate([projector]):.1f} frames a second")
-        print("  server {:.0f} MB, workers {:.0f} MB".format(*hall.megabytes()))
-    for run in runs:
-        hall.presenter.call("DELETE", f"/api/runs/{run}")
+        print(f"  {usage}")
 
 
 async def phones(hall: Hall) -> None:

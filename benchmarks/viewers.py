@@ -130,7 +130,8 @@ class Visitor:
         if answer.status >= 400:
             raise RuntimeError(f"{method} {path}: {answer.status} {content!r}")
         self._cookie = answer.getheader("Set-Cookie", self._cookie).partition(";")[0]
-        return orjson.loads(content) if answer.getheader("Content-Type") == "application/json" else content
+        is_json = content and answer.getheader("Content-Type") == "application/json"
+        return orjson.loads(content) if is_json else content
 
 
 class Prober:

@@ -13,7 +13,7 @@ from app.runs.store import Rows
 if TYPE_CHECKING:
     from app.live.hub import Viewer
 
-WAKE_AT_ONCE = 50  # then requests get a turn
+WAKE_AT_ONCE = 100  # then requests get a turn
 RECOUNT_SECONDS = 0.5  # a class arriving must not cost everyone a message for each newcomer
 
 
@@ -68,11 +68,11 @@ class Channel:
         # Those still waiting from the last update stay first in line; the line is served from its end.
         self._to_wake = [*self.viewers.difference(self._to_wake), *self._to_wake]
         if not waking:
-            self._wake_some()
+            asyncio.get_running_loop().call_soon(self._wake_some)
 
     def _wake_some(self) -> None:
-        for viewer in self._to_wake[-WAKE_AT_ONCE:]:
-            viewer.news.set()
-        del self._to_wake[-WAKE_AT_ONCE:]
+        self._to_wake, some = self._to_wake[:-WAKE_AT_ONCE], self._to_wake[-WAKE_AT_ONCE:]
         if self._to_wake:
             asyncio.get_running_loop().call_soon(self._wake_some)
+        for viewer in some:
+            viewer.wake()

@@ -68,7 +68,7 @@ class PackedFrames:
         self._seen: dict[str, object] = {}
         self._points: int | None = None  # how many were sent
         self._patient_until = time.monotonic() + VIEWS_PATIENCE
-        asyncio.get_running_loop().call_later(VIEWS_PATIENCE + 0.05, self._viewer.news.set)
+        asyncio.get_running_loop().call_later(VIEWS_PATIENCE + 0.05, self._viewer.wake)
 
     def next(self) -> bytes | None:
         viewer, channel = self._viewer, self._viewer.channel

@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from app.access import Caller
 from app.config import Config
@@ -24,7 +24,16 @@ class Viewer:
     follows: bool  # moves with the presenter
     counts: bool  # as one of the audience
     channel: Channel
-    news: asyncio.Event = field(default_factory=asyncio.Event)
+    listener: Callable[[], None] | None = None
+
+    def listen(self, listener: Callable[[], None]) -> None:
+        """`listener` is called now, and whenever there may be news."""
+        self.listener = listener
+        listener()
+
+    def wake(self) -> None:
+        if self.listener:
+            self.listener()
 
 
 class Hub:
@@ -52,6 +61,7 @@ class Hub:
         try:
             yield viewer
         finally:
+            viewer.listener = None
             self._viewers.remove(viewer)
             self._leave(viewer)
 
@@ -59,7 +69,7 @@ class Hub:
         """End the event streams, which would keep the server from stopping."""
         self.closing = True
         for viewer in self._viewers:
-            viewer.news.set()
+            viewer.wake()
 
     def _channel(self, run: Run) -> Channel:
         if run not in self._channels:
@@ -78,7 +88,6 @@ class Hub:
             channel.recount_soon()
         channel.wanted.update(viewer.views)
         self._order_views(channel)
-        viewer.news.set()
 
     def _leave(self, viewer: Viewer) -> None:
         channel, run = viewer.channel, viewer.channel.run
@@ -107,4 +116,4 @@ class Hub:
                     self._leave(viewer)
                     viewer.channel = self._channel(stage.run)
                     self._join(viewer)
-                viewer.news.set()
+                asyncio.get_running_loop().call_soon(viewer.wake)

@@ -1,8 +1,8 @@
-"""Frames on the wire: a WebSocket, or Server-Sent Events."""
+"""Frames on the wire: over a WebSocket, plain or packed, or as Server-Sent Events."""
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import suppress
 
 import orjson
@@ -13,63 +13,102 @@ from app.live.frames import PackedFrames, PlainFrames
 from app.live.hub import Hub, Viewer
 from app.runs.run import Run
 
-NO_SUCH_RUN = 4404
-NOT_UNDERSTOOD = 1003
+DELETED = 4404, "The run has been deleted."
+NOT_UNDERSTOOD = 1003, 'The only message understood is {"ack":true}.'
 KEEP_ALIVE_SECONDS = 15
 BURST_SECONDS = 0.25
 ENDED = ("finished", "diverged", "failed")
 
+Closing = tuple[int, str]  # a WebSocket's code, and the reason
 
-class SocketStream:
-    """A packed message is sent only once the last is acknowledged, so nothing stale waits in a buffer."""
 
-    def __init__(
-        self, socket: WebSocket, viewer: Viewer, frames: PlainFrames | PackedFrames, bytes_per_second: float
-    ) -> None:
-        self._socket = socket
-        self._viewer = viewer
+class Pacer:
+    """Writes the newest packed message once the last is acknowledged, so nothing stale waits in a buffer."""
+
+    def __init__(self, frames: PackedFrames, write: Callable[[bytes], None], bytes_per_second: float) -> None:
         self._frames = frames
+        self._write = write
         self._bytes_per_second = bytes_per_second
-        self._acknowledged = asyncio.Event()
+        self._paid_until = 0.0
+        self._unacknowledged = False
+        self._resting = False
+        self._has_news = False
 
-    async def run(self) -> None:
-        tasks = [asyncio.create_task(self._send()), asyncio.create_task(self._receive())]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            if WebSocketDisconnect not in {type(task.exception()) for task in done}:
-                with suppress(WebSocketDisconnect):
-                    await self._socket.close(*done.pop().result())
-        finally:
-            for task in tasks:
-                task.cancel()
+    def take_news(self) -> None:
+        self._has_news = self._unacknowledged or self._resting
+        if not self._has_news and (message := self._frames.next()):
+            self._unacknowledged = True
+            self._paid_until = max(self._paid_until, time.monotonic()) + len(message) / self._bytes_per_second
+            self._write(message)
 
-    async def _send(self) -> tuple[int, str]:
-        viewer, paid_until = self._viewer, 0.0
-        while True:
-            await viewer.news.wait()
-            viewer.news.clear()
-            if viewer.channel.run.deleted:
-                return NO_SUCH_RUN, "The run has been deleted."
-            if (message := self._frames.next()) is None:
-                continue
-            if isinstance(self._frames, PlainFrames):
-                await self._socket.send_text(message.decode())
-                continue
-            self._acknowledged.clear()
-            await self._socket.send_bytes(message)
-            paid_until = max(paid_until, time.monotonic()) + len(message) / self._bytes_per_second
-            await self._acknowledged.wait()
-            if (early := paid_until - BURST_SECONDS - time.monotonic()) > 0:
-                await asyncio.sleep(early)
+    def acknowledge(self) -> None:
+        if self._unacknowledged:
+            self._unacknowledged = False
+            if (early := self._paid_until - BURST_SECONDS - time.monotonic()) > 0:
+                self._resting = True
+                asyncio.get_running_loop().call_later(early, self._go_on)
+            else:
+                self._go_on()
 
-    async def _receive(self) -> tuple[int, str]:
-        while True:
-            message = await self._socket.receive()
-            if message["type"] == "websocket.disconnect":
-                raise WebSocketDisconnect
+    def _go_on(self) -> None:
+        self._resting = False
+        if self._has_news:
+            self.take_news()
+
+
+async def send_packed(socket: WebSocket, viewer: Viewer, hub: Hub, bytes_per_second: float) -> None:
+    outbox: asyncio.Queue[bytes | None] = asyncio.Queue()  # None once the run is deleted
+    shortcut = getattr(socket.state, "shortcut", None)
+    pacer = Pacer(
+        PackedFrames(viewer, hub), shortcut.write if shortcut else outbox.put_nowait, bytes_per_second
+    )
+    if shortcut:
+        shortcut.on_acknowledgement = pacer.acknowledge
+
+    async def send() -> Closing:
+        while message := await outbox.get():
+            await socket.send_bytes(message)
+        return DELETED
+
+    viewer.listen(lambda: outbox.put_nowait(None) if viewer.channel.run.deleted else pacer.take_news())
+    await _converse(socket, send(), pacer.acknowledge)
+
+
+async def send_plain(socket: WebSocket, viewer: Viewer, include: frozenset[str]) -> None:
+    frames, news = PlainFrames(viewer, include), asyncio.Event()
+
+    async def send() -> Closing:
+        while await news.wait() and not viewer.channel.run.deleted:
+            news.clear()
+            if frame := frames.next():
+                await socket.send_text(frame.decode())
+        return DELETED
+
+    viewer.listen(news.set)
+    await _converse(socket, send(), lambda: None)
+
+
+async def _converse(
+    socket: WebSocket, sending: Coroutine[None, None, Closing], acknowledge: Callable[[], None]
+) -> None:
+    """Send and receive until either has a reason to close, or the client leaves."""
+
+    async def receive() -> Closing:
+        while (message := await socket.receive())["type"] == "websocket.receive":
             if not _is_acknowledgement(message.get("text") or ""):
-                return NOT_UNDERSTOOD, 'The only message understood is {"ack": true}.'
-            self._acknowledged.set()
+                return NOT_UNDERSTOOD
+            acknowledge()
+        raise WebSocketDisconnect
+
+    tasks = [asyncio.create_task(sending), asyncio.create_task(receive())]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        if WebSocketDisconnect not in {type(task.exception()) for task in done}:
+            with suppress(WebSocketDisconnect):
+                await socket.close(*done.pop().result())
+    finally:
+        for task in tasks:
+            task.cancel()
 
 
 def _is_acknowledgement(text: str) -> bool:
@@ -83,14 +122,15 @@ async def events(
 ) -> AsyncIterator[bytes]:
     """Ends with the run. An event's id is its step."""
     with hub.watch(run, caller, include & {"graph"}) as viewer:
-        frames = PlainFrames(viewer, include, after)
+        frames, news = PlainFrames(viewer, include, after), asyncio.Event()
+        viewer.listen(news.set)
         while not (hub.closing or run.deleted or frames.status in ENDED):
             try:
                 async with asyncio.timeout(KEEP_ALIVE_SECONDS):
-                    await viewer.news.wait()
+                    await news.wait()
             except TimeoutError:
                 yield b": still here\n\n"
                 continue
-            viewer.news.clear()
+            news.clear()
             if frame := frames.next():
                 yield b"event: frame\nid: %d\ndata: %b\n\n" % (frames.step, frame)

@@ -8,7 +8,7 @@ from fastapi.responses import StreamingResponse
 
 from app.errors import Refusal
 from app.live import streams
-from app.live.frames import PAGE_VIEWS, PLAIN_PARTS, PackedFrames, PlainFrames
+from app.live.frames import PAGE_VIEWS, PLAIN_PARTS
 from app.services import CallerDep, RunDep, ServicesDep
 
 router = APIRouter(prefix="/api/runs/{run_id}", tags=["live"])
@@ -72,6 +72,7 @@ async def live(
     except Refusal as refusal:
         return await socket.close(4000 + refusal.status_code, refusal.detail)
     with services.hub.watch(run, caller, PAGE_VIEWS if packed else parts & {"graph"}) as viewer:
-        frames = PackedFrames(viewer, services.hub) if packed else PlainFrames(viewer, parts)
+        if not packed:
+            return await streams.send_plain(socket, viewer, parts)
         allowance = math.inf if caller.is_presenter else services.limits.student_bytes_per_second
-        return await streams.SocketStream(socket, viewer, frames, allowance).run()
+        return await streams.send_packed(socket, viewer, services.hub, allowance)
