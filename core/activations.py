@@ -29,7 +29,8 @@ class Relu(Activation):
         return np.maximum(z, h, out=h)
 
     def backward(self, gradient: Floats, z: Floats, h: Floats) -> Floats:
-        return gradient * (z > ZERO)
+        slope = (z > ZERO).astype(gradient.dtype)  # 1 where the neuron fired, else 0
+        return gradient * slope
 
 
 class Tanh(Activation):

@@ -13,9 +13,9 @@ def _shifted(outputs: Floats) -> Floats:
 
     NumPy is slow at reducing a short last axis and quick at combining whole rows.
     """
-    scores = np.ascontiguousarray(outputs.T)
-    shifted: Floats = scores - np.maximum.reduce(scores)
-    return shifted
+    scores = outputs.T.copy()
+    scores -= np.maximum.reduce(scores)
+    return scores
 
 
 def softmax(outputs: Floats) -> Floats:
@@ -48,7 +48,8 @@ class CrossEntropy:
         return total / int(outputs.shape[-2])
 
     def gradient(self, outputs: Floats, goals: Floats) -> Floats:
-        gradient = np.subtract(softmax(outputs), goals, order="C")
+        gradient = softmax(outputs).copy()
+        gradient -= goals
         gradient /= outputs.shape[-2]
         return gradient
 

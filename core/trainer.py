@@ -61,8 +61,7 @@ class Trainer:
         self._batches: Iterator[Batch] = iter(())
         self._settings = settings[0]
         self._latest: tuple[Floats, Floats] | None = None
-        self._chunks = [_chunks(each.flat) for each in (self.params, self.before)]
-        self._work = list(zip(_chunks(self._gradients.flat), *map(_chunks, self._memory), strict=True))
+        self._turns = [self._pieces(self.params, self.before), self._pieces(self.before, self.params)]
 
     @classmethod
     def of_run(cls, recipe: Recipe, data: Dataset, start: Checkpoint | None = None) -> "Trainer":
@@ -93,8 +92,8 @@ class Trainer:
         with np.errstate(all="ignore"):
             for _ in range(steps):
                 self._learn(self._next_batch())
-                flat = self.params.flat
-                if halt_on_divergence and not np.vdot(flat, flat) < LARGEST_SQUARED_LENGTH:
+                flat = self.params.flat.ravel()
+                if halt_on_divergence and not float(flat.dot(flat)) < LARGEST_SQUARED_LENGTH:
                     raise Diverged
                 self.step += 1
 
@@ -128,14 +127,19 @@ class Trainer:
     def _update(self, step: int) -> None:
         """Write the new weights over the ones from two steps ago, so `before` costs no copy."""
         learning_rate = learning_rate_at(self._settings, step)
-        for (gradient, *memory), old, new in zip(self._work, *self._chunks, strict=True):
+        for old, new, gradient, memory in self._turns[0]:
             self._optimizer.rule(gradient, memory, learning_rate, self._settings.momentum, step)
             np.subtract(old, gradient, out=new)
             if step % 100 == 0:
                 for numbers in (new, *memory):  # what fades towards 0 turns denormal, and many times slower
                     numbers *= np.abs(numbers) > 1e-30
         self.params, self.before = self.before, self.params
-        self._chunks.reverse()
+        self._turns.reverse()
+
+    def _pieces(self, old: Parameters, new: Parameters) -> list[tuple[Floats, Floats, Floats, list[Floats]]]:
+        """What an update works on, cut into matching chunks."""
+        arrays = old.flat, new.flat, self._gradients.flat, *self._memory
+        return [(a, b, c, memory) for a, b, c, *memory in zip(*map(_chunks, arrays), strict=True)]
 
 
 def _column(values: list[float], unless: float) -> Floats | None:
