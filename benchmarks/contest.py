@@ -13,11 +13,16 @@ import psutil
 
 from app.processes import SPAWN
 from core.batches import Member
+from core.datasets import Dataset
+from core.recipe import Recipe
+from core.settings import Settings
 
 T = TypeVar("T")
 
 MODULES = {"Dropout Lab": "lab", "PyTorch": "with_torch", "JAX": "with_jax", "scikit-learn": "with_sklearn"}
 REPEAT_SECONDS = 1.5
+LEGEND = """Ratios are a peer's time over ours. Errors are the mean of a run and its twin.
+scikit-learn has no dropout or max-norm, and trains two plain networks."""
 
 
 class Timing(NamedTuple):
@@ -43,6 +48,10 @@ def _hold_to(cores: int) -> None:
         process.cpu_affinity((process.cpu_affinity() or [])[-cores:])
 
 
+def run_and_twin(settings: Settings, data: Dataset) -> list[Member]:
+    return [Member(recipe, data) for recipe in Recipe(settings).networks().values()]
+
+
 def timed(train: Callable[[], Sequence[float]]) -> Timing:
     seconds: list[float] = []
     while len(seconds) < 2 or sum(seconds[1:]) < REPEAT_SECONDS:
@@ -62,3 +71,13 @@ def show(name: str, amount: float, ours: float, unit: str, note: str = "") -> No
         f"  {name:26}{amount:10,.{1 if amount >= 10 else 2}f} {unit:3}{amount / ours:7.2f}×   {note}",
         flush=True,
     )
+
+
+def per_step(title: str, members: list[Member], errors: bool = True) -> Timing:
+    print(f"{title}: time per step and network, warm")
+    scale = 1e6 / (members[0].recipe.settings.steps * len(members))
+    timings = {library: apart(1, time_library, library, members) for library in MODULES}
+    ours = timings["Dropout Lab"]
+    for library, timing in timings.items():
+        show(library, scale * timing.warm, scale * ours.warm, "μs", f"test error {timing.error:.1%}" * errors)
+    return ours

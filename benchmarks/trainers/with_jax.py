@@ -1,6 +1,6 @@
 """JAX: one compiled program, `vmap` over the networks of a `scan` over the steps.
 
-Masks and batches are drawn before the scan, which is quicker than drawing them inside it.
+First weights, batches and masks are drawn with NumPy, which spares JAX compiling its own generator.
 """
 
 from collections.abc import Callable, Sequence
@@ -20,16 +20,34 @@ from core.settings import Settings
 
 
 def prepare(members: Sequence[Member], curves: bool) -> Callable[[], list[float]]:
-    settings, data = members[0].recipe.settings, members[0].data
-    keeps = np.array([member.recipe.settings.layer_keeps for member in members], np.float32)
-    seeds = np.array([member.recipe.settings.seed for member in members])
-    arrays = [
-        np.stack([getattr(member.data, name) for member in members])
-        for name in ("train_x", "train_y", "test_x", "test_y")
+    program = jax.jit(jax.vmap(partial(_train, members[0].recipe.settings, curves)))
+    dropped = np.min([member.recipe.settings.layer_keeps for member in members], axis=0) < 1
+
+    def train() -> list[float]:
+        inputs = jax.tree.map(lambda *each: np.stack(each), *(_draw(member, dropped) for member in members))
+        return list(jax.block_until_ready(program(*inputs))[0].tolist())
+
+    return train
+
+
+def _draw(member: Member, dropped: Sequence[bool]) -> Any:
+    settings, data = member.recipe.settings, member.data
+    generator, widths = np.random.default_rng(settings.seed), (data.inputs, *settings.hidden, data.outputs)
+    params = [
+        (generator.standard_normal(shape, np.float32) * (2 / shape[0]) ** 0.5, np.zeros(shape[1], np.float32))
+        for shape in pairwise(widths)
     ]
-    widths, dropped = (data.inputs, *settings.hidden, data.outputs), (keeps < 1).any(axis=0)
-    program = jax.jit(jax.vmap(partial(_train, settings, widths, dropped, curves)))
-    return lambda: jax.block_until_ready(program(seeds, keeps, *arrays))[0].tolist()
+    seen, count = settings.steps * settings.batch_size, len(data.train_x)
+    epochs = generator.permuted(np.tile(np.arange(count, dtype=np.int32), (seen // count + 1, 1)), axis=1)
+    coins = [
+        generator.random((settings.steps, masks.rows(settings), units), np.float32) < keep if drops else None
+        for units, keep, drops in zip(widths[:-1], settings.layer_keeps, dropped, strict=True)
+    ]
+    batches, keeps = (
+        epochs.ravel()[:seen].reshape(settings.steps, -1),
+        np.array(settings.layer_keeps, np.float32),
+    )
+    return params, batches, coins, keeps, (data.train_x, data.train_y, data.test_x, data.test_y)
 
 
 def _forward(params: Any, h: Any, gates: Any = None) -> Any:
@@ -66,26 +84,13 @@ def _update(settings: Settings, state: Any, gradients: Any, step: Any) -> Any:
 
 
 def _train(
-    settings: Settings, widths: tuple[int, ...], dropped: Any, curves: bool, seed: Any, keeps: Any, *data: Any
+    settings: Settings, curves: bool, params: Any, batches: Any, coins: Any, keeps: Any, data: Any
 ) -> Any:
     train_x, train_y, test_x, test_y = data
-    steps, seen = settings.steps, settings.steps * settings.batch_size
-    keys = iter(jax.random.split(jax.random.key(seed), 2 * len(widths)))
-    params = [
-        (jax.random.normal(next(keys), shape) * (2 / shape[0]) ** 0.5, jnp.zeros(shape[1]))
-        for shape in pairwise(widths)
-    ]
-    epochs = jax.random.split(next(keys), seen // len(train_x) + 1)
-    order = jax.vmap(lambda key: jax.random.permutation(key, len(train_x)))(epochs).ravel()[:seen]
-    gates = [
-        jax.random.bernoulli(next(keys), keeps[i], (steps, masks.rows(settings), units)) / keeps[i]
-        if dropped[i]
-        else None
-        for i, units in enumerate(widths[:-1])
-    ]
 
     def one_step(state: Any, given: Any) -> Any:
-        step, batch, gates = given
+        step, batch, stay = given
+        gates = [None if mask is None else mask / keeps[i] for i, mask in enumerate(stay)]
         gradients = jax.grad(lambda p: _cross_entropy(_forward(p, train_x[batch], gates), train_y[batch]))
         return _update(settings, state, gradients(state[0]), step), None
 
@@ -94,7 +99,7 @@ def _train(
         return state, (_score(state[0], train_x, train_y), _score(state[0], test_x, test_y))
 
     zeros = jax.tree.map(jnp.zeros_like, params)
-    given = jnp.arange(1.0, steps + 1), order.reshape(steps, -1), gates
+    given = jnp.arange(1.0, settings.steps + 1), batches, coins
     if curves:
         given = jax.tree.map(lambda each: each.reshape(-1, CURVE_STEPS, *each.shape[1:]), given)
     state, history = jax.lax.scan(one_point if curves else one_step, (params, zeros, zeros), given)
