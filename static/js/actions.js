@@ -40,12 +40,13 @@ export function viewedSettings() {
 }
 
 /**
- * Starts again from step 0, with the settings now in force and any that are given.
+ * Starts again from step 0, with the settings on screen and any that are given.
  * @param {Settings} settings
  */
 export async function restart(settings = {}) {
   const { run } = state;
-  if (run) await startRun({ ...run.settings, steps: run.initial_settings.steps, paused: false, ...settings });
+  if (run)
+    await startRun({ ...viewedSettings(), steps: run.initial_settings.steps, paused: false, ...settings });
 }
 
 export const newSeed = () => restart({ seed: Math.floor(Math.random() * 10_000) });
@@ -74,15 +75,15 @@ function onward() {
  * @param {Settings} settings
  */
 export async function change(settings) {
-  if (state.step !== null || !state.editable) await fork({ paused: false, ...onward(), ...settings });
+  if (state.step === null && state.tick?.status === "diverged") await restart(settings);
+  else if (state.step !== null || !state.editable) await fork({ paused: false, ...onward(), ...settings });
   else await patch({ ...onward(), ...settings });
 }
 
 export async function playOrPause() {
   const status = state.tick?.status;
   if (state.step !== null) update({ replaying: !state.replaying });
-  else if (!state.editable) goTo(isPlaying() ? viewedStep() - 1 : 0, !isPlaying());
-  else if (status === "diverged" || status === "failed") await restart();
+  else if (!state.editable || status === "diverged") goTo(isPlaying() ? viewedStep() - 1 : 0, !isPlaying());
   else await patch({ paused: status === "running", ...onward() });
 }
 

@@ -60,13 +60,38 @@ function currentAddress() {
 }
 
 export function keepAddress() {
+  let openedHere = false; // the first run takes the place of the address that asked for it
   // Browsers refuse a page that rewrites its address too often.
   const rewrite = oneAtATime(
-    async () => history.replaceState(null, "", currentAddress()),
+    async () => {
+      const address = currentAddress();
+      const isAnotherRun = namedRun() && address.pathname !== location.pathname && openedHere;
+      history[isAnotherRun ? "pushState" : "replaceState"](null, "", address);
+      openedHere = true;
+    },
     () => 400,
   );
   watch(["run", "step", "following"], rewrite);
   rewrite();
+  addEventListener("popstate", async () => {
+    openedHere = false;
+    if (!(await openAddress())) location.reload();
+  });
+}
+
+const namedRun = () => location.pathname.match(/\/runs\/([^/]+)$/)?.[1];
+
+/** A run that is being made again has to reach the step first. @param {number} step */
+function goToOnceDone(step) {
+  let id = state.run?.id;
+  const check = () => {
+    if (!id || id !== state.run?.id || ((state.tick?.step ?? 0) <= step && state.tick?.status === "running"))
+      return;
+    id = undefined;
+    goTo(step);
+  };
+  watch(["tick"], check);
+  check();
 }
 
 /**
@@ -74,7 +99,7 @@ export function keepAddress() {
  * @returns {Promise<boolean>} false if it gives none
  */
 export async function openAddress() {
-  const id = location.pathname.match(/\/runs\/([^/]+)$/)?.[1];
+  const id = namedRun();
   const entries = [...new URLSearchParams(location.search)].map(([name, text]) => [
     name,
     parseSetting(name, text),
@@ -86,7 +111,7 @@ export async function openAddress() {
     if (stored) openRun(stored);
     else if (described) await startRun(settings);
     else return false;
-    if (typeof step === "number") goTo(step);
+    if (typeof step === "number") goToOnceDone(step);
     return true;
   } catch (error) {
     notify(/** @type {Error} */ (error).message);

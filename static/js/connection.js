@@ -1,6 +1,5 @@
 /** The page's one live connection. It fills the store, and mends itself. */
 import { apiUrl, get } from "./api.js";
-import { notify } from "./notice.js";
 import { sleep } from "./pace.js";
 import { state, update } from "./store.js";
 
@@ -33,11 +32,16 @@ export function connect(id, attempt = 0) {
   };
   own.onclose = async ({ code }) => {
     if (socket !== own) return;
-    if (code === RUN_IS_GONE && id !== "current") return notify("This run has been deleted.");
+    if (code === RUN_IS_GONE && id !== "current") return showDeleted();
     update({ online: false });
     await sleep(Math.min(2000, 200 * 2 ** attempt) * (0.5 + Math.random()));
     if (socket === own) connect(id, attempt + 1);
   };
+}
+
+function showDeleted() {
+  const message = "This run has been deleted. Restart makes it again.";
+  if (state.run) adopt({ ...state.run, step: state.tick?.step ?? 0, status: "failed", message });
 }
 
 // Wi-Fi can vanish without closing the socket. A running run that has gone silent is checked on.

@@ -3,7 +3,7 @@ import { playOrPause } from "./actions.js";
 import { send } from "./api.js";
 import { all, one, write } from "./dom.js";
 import { shortcuts } from "./keys.js";
-import { arrange, example, fill, NO_GUESS } from "./lesson/scene.js";
+import { arrange, example, fill } from "./lesson/scene.js";
 import { telling } from "./notice.js";
 import { draws } from "./panel.js";
 import { startRewind } from "./rewind.js";
@@ -14,8 +14,10 @@ import { state, update, watch } from "./store.js";
 const scenes = all(document, ".scene");
 const links = /** @type {HTMLAnchorElement[]} */ (all(document, ".pager a"));
 const [back, next] = /** @type {HTMLButtonElement[]} */ (all(document, ".pager button"));
-/** The answers given so far, by scene. @type {Map<string | null, number>} */
-const answers = new Map();
+/** This viewer's guess in each scene. @type {Map<string | null, number>} */
+const guesses = new Map();
+/** @type {Set<string | null>} */
+const revealedScenes = new Set();
 
 const position = () => scenes.findIndex((scene) => scene.dataset.scene === state.scene);
 const address = () => new URL(`lesson/${state.scene}${state.following ? "?follow" : ""}`, document.baseURI);
@@ -24,24 +26,30 @@ const address = () => new URL(`lesson/${state.scene}${state.following ? "?follow
 function show(scene, remember = true) {
   if (!scene) return;
   const name = scene.dataset.scene ?? "";
-  update({ following: false, replaying: false, scene: name, answer: answers.get(name) ?? null });
+  update({ following: false, replaying: false, scene: name, revealed: revealedScenes.has(name) });
   history[remember ? "pushState" : "replaceState"](null, "", address());
   if (remember) one(scene, "h1").focus({ preventScroll: true });
   telling(arrange)(scene);
 }
 
-/** @param {number} option */
-function answer(option) {
-  const scene = scenes[position()];
-  if (state.answer !== null || state.following || option >= all(scene, ".question button").length) return;
-  answers.set(state.scene, option);
-  update({ answer: option });
-  telling(arrange)(scene);
+/** @param {boolean} revealed */
+function reveal(revealed) {
+  revealedScenes[revealed ? "add" : "delete"](state.scene);
+  if (!revealed) guesses.delete(state.scene);
+  update({ revealed });
+  telling(arrange)(scenes[position()]);
 }
 
-const onward = () =>
-  state.answer === null && !state.following ? answer(NO_GUESS) : show(scenes[position() + 1]);
-const backward = () => show(scenes[position() - 1]);
+/** A follower's guess waits for the presenter to reveal the answer. @param {number} option */
+function guess(option) {
+  if (state.revealed || option >= all(scenes[position()], ".question button").length) return;
+  guesses.set(state.scene, option);
+  if (state.following) redraw();
+  else reveal(true);
+}
+
+const onward = () => state.following || (state.revealed ? show(scenes[position() + 1]) : reveal(true));
+const backward = () => state.following || (state.revealed ? reveal(false) : show(scenes[position() - 1]));
 const showAddress = () =>
   show(
     scenes.find((scene) => location.pathname.endsWith(`/lesson/${scene.dataset.scene}`)) ?? scenes[0],
@@ -60,16 +68,17 @@ watch(["scene", "following"], () => {
   scrollTo(0, 0);
 });
 
-draws(
+const redraw = draws(
   document.body,
-  ["scene", "answer", "following", "facts", "picture", "portrait", "data", "metrics"],
+  ["scene", "revealed", "following", "run", "facts", "picture", "portrait", "data", "metrics"],
   () => {
     const at = position();
     if (at < 0) return;
-    fill(scenes[at]);
-    back.disabled = at === 0;
-    next.disabled = at === scenes.length - 1 && state.answer !== null;
-    write(one(next, "span"), state.answer === null ? "Reveal" : "Next");
+    fill(scenes[at], guesses.get(state.scene));
+    write(one(document, ".pager .place"), `${at + 1} of ${scenes.length}`);
+    back.disabled = at === 0 && !state.revealed;
+    next.disabled = at === scenes.length - 1 && state.revealed;
+    write(one(next, "span"), state.revealed ? "Next" : "Reveal");
   },
   8,
 );
@@ -81,9 +90,9 @@ for (const [i, scene] of scenes.entries()) {
     show(scene);
   });
   for (const [option, button] of all(scene, ".question button").entries()) {
-    button.addEventListener("click", () => {
-      answer(option);
-      next.focus({ preventScroll: true });
+    button.addEventListener("click", ({ detail: clicks }) => {
+      guess(option);
+      if (!clicks) next.focus({ preventScroll: true }); // the key was pressed on a button that is now disabled
     });
   }
 }
@@ -98,7 +107,7 @@ shortcuts({
   ArrowLeft: backward,
   PageUp: backward,
   " ": () => !state.following && scenes[position()].querySelector("[data-panel=controls]") && playOrPause(),
-  ...Object.fromEntries([0, 1, 2, 3].map((option) => [option + 1, () => answer(option)])),
+  ...Object.fromEntries([0, 1, 2, 3].map((option) => [option + 1, () => guess(option)])),
 });
 
 startRewind();

@@ -35,6 +35,9 @@ export function compare(a, b, data) {
  */
 export function verdict({ step, networks }, data, finished) {
   if (!step) return ["Nothing learned yet.", "The networks start from the same weights."];
+  if (state.tick?.status === "diverged" && step === state.tick.step) {
+    return ["No result.", "Training broke down, so these errors say nothing about dropout."];
+  }
   const own = networks.dropout.scores.test_error;
   const rival = (networks.correct ?? networks.twin).scores.test_error;
   const yet = finished ? "" : " so far";

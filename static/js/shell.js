@@ -33,12 +33,13 @@ export async function startShell() {
   const [offline, watching] = [one(document, "#offline"), one(document, "#watching")];
   draws(
     document.body,
-    ["online", "tick", "session", "following"],
+    ["online", "tick", "session", "following", "picture", "data"],
     () => {
       const { online, tick, session, following } = state;
       offline.hidden = online;
       const viewers = session?.classroom && session.presenter ? tick?.viewers : undefined;
       write(watching, viewers === undefined ? "" : `${count(viewers)} watching`);
+      document.body.classList.toggle("between-runs", !state.picture || !state.data);
       document.body.classList.toggle("following", following);
       document.body.classList.toggle("student", session?.presenter === false);
     },

@@ -15,7 +15,7 @@ const MIRRORED = [
   "showBatchLoss",
   "panel",
   "scene",
-  "answer",
+  "revealed",
   "shared",
 ];
 
@@ -42,15 +42,24 @@ export function startStage(page) {
   watch(["online"], tellAgain);
   document.addEventListener("visibilitychange", tellAgain);
 
+  // Only what the presenter has changed is taken over, so a follower can look into a panel in peace.
+  let seen = /** @type {Record<string, any>} */ ({});
+  watch(["run", "following"], () => {
+    if (!state.following || state.run?.id !== state.stage?.run) seen = {};
+  });
   watch(["stage"], () => {
     const { stage, following } = state;
     if (!following || !stage) return;
-    if (stage.page !== page)
-      location.replace(new URL(stage.page === "lab" ? "." : "lesson?follow", document.baseURI));
-    else {
-      const given = MIRRORED.filter((key) => key in stage.view).map((key) => [key, stage.view[key]]);
-      update({ ...Object.fromEntries(given), step: stage.step });
+    if (stage.page !== page) {
+      return location.replace(new URL(stage.page === "lab" ? "." : "lesson?follow", document.baseURI));
     }
+    const isNews = (/** @type {Key} */ key) => JSON.stringify(stage.view[key]) !== JSON.stringify(seen[key]);
+    const news = MIRRORED.filter((key) => key in stage.view && isNews(key)).map((key) => [
+      key,
+      stage.view[key],
+    ]);
+    seen = stage.view;
+    update({ ...Object.fromEntries(news), step: stage.step });
   });
 }
 

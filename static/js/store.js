@@ -30,8 +30,8 @@ export const state = {
   showBatchLoss: false,
   panel: /** @type {string | null} */ (null),
   scene: /** @type {string | null} */ (null),
-  /** The option picked in the scene's question; the answer shows once there is one. */
-  answer: /** @type {number | null} */ (null),
+  /** The scene's answer is on show. */
+  revealed: false,
   /** Small choices made inside panels, which followers see too. See `share` in panel.js. */
   shared: /** @type {Record<string, any>} */ ({}),
   /** Figures for the lesson's sentences. See `facts` in panel.js. */

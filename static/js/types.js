@@ -9,6 +9,7 @@
  * @property {string} id
  * @property {Status} status
  * @property {number} step
+ * @property {number} created seconds since 1970
  * @property {string | null} name
  * @property {string | null} preset
  * @property {string | null} message why it diverged or failed

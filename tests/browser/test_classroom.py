@@ -16,6 +16,7 @@ def test_a_student_follows_forks_and_returns(visit, start_server):
     at_step(student, 300)
     expect(presenter.locator("#watching")).to_have_text("1 watching")
     expect(student.locator(".play")).to_be_disabled()
+    expect(student.locator(".edits:visible")).to_have_count(0)
 
     presenter.get_by_role("button", name="Share").click()
     expect(presenter.locator("#share img")).to_be_visible()
@@ -35,8 +36,11 @@ def test_a_student_follows_forks_and_returns(visit, start_server):
 
     presenter.goto(f"{server.url}/lesson/coin")
     student.wait_for_url(re.compile("/lesson/coin"))
+    student.get_by_role("button", name="Yes, always").tap()
+    expect(student.locator("#scene-coin .question")).to_contain_text("your guess")
+    expect(student.locator("#scene-coin .answer")).to_be_hidden()
     presenter.keyboard.press("PageDown")
-    expect(student.locator("#scene-coin .answer")).to_be_visible()
+    expect(student.locator("#scene-coin [data-verdict=wrong]")).to_contain_text("Yes, always")
     presenter.keyboard.press("PageDown")
     expect(student.locator("#scene-scaling")).to_be_visible()
     presenter.goto(server.url)

@@ -82,11 +82,13 @@ def test_settings_name_what_is_wrong_and_start_a_run(visit, api):
     expect(form.locator(".problem")).to_contain_text("keep must be a number from 0.01 to 1")
     form.locator("[name=keep]").fill("0.9, 0.6")
     form.locator("[name=hidden]").fill("7, 5")
-    button(page, "Start a new run").click()
+    page.keyboard.press("Enter")
     page.wait_for_url(re.compile("hidden=7,5.*keep=0.9,0.6"))
     button(page, "More neurons in hidden layer 2").click()
     page.wait_for_url(re.compile("hidden=7,6"))
     assert api.get(f"runs/{run_id(page)}").json()["settings"]["hidden"] == [7, 6]
+    page.go_back()
+    expect(page.locator("#network")).to_have_attribute("aria-label", re.compile(r"of 7, \d of 5"))
 
 
 def test_a_diverged_run_and_a_mistake_say_so(visit):
@@ -94,6 +96,7 @@ def test_a_diverged_run_and_a_mistake_say_so(visit):
     expect(page.locator("#alert")).to_contain_text(
         re.compile("Broken on purpose: no scaling.*exploded", re.I)
     )
+    expect(page.locator("[data-panel=verdict]")).to_contain_text("No result")
     expect(page.locator("[data-panel=maps] h2:visible")).to_have_count(3)
 
 

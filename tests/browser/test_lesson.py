@@ -20,7 +20,7 @@ RIGHT_ANSWERS = {
     "test-time": "One answer",
     "removal": "The twin",
     "pairs": "In the twin",
-    "ensemble": "On most test points",
+    "ensemble": "Nearly always",
     "regularisers": "No clear change|It rises",
     "maxout": "Yes",
     "hurts": "The twin",
@@ -46,7 +46,7 @@ def test_each_scene_asks_reveals_fits_and_agrees_with_the_data(visit, api):
             scene.get_by_role("slider", name="Step").fill("500")
             expect(scene.locator(".plot.main")).to_have_attribute("data-step", "500")
         expect(scene.locator("[data-verdict=right]")).to_have_text(re.compile(f"^({right})✓"), timeout=90_000)
-        expect(scene.locator(".words")).not_to_contain_text("…", use_inner_text=True)
+        expect(scene.locator(".answer")).to_be_visible()
         assert overflow(page) == [], name
         assert smallest_text(page, ".words p:not(.chapter)") >= 24, name
         assert smallest_text(page, ".stage text") >= 18, name
@@ -82,7 +82,7 @@ def test_each_scene_asks_reveals_fits_and_agrees_with_the_data(visit, api):
 def test_a_scene_opens_by_its_address_and_going_back_works(visit):
     page = visit("lesson/hurts")
     expect(page.locator("#scene-hurts .idea")).to_contain_text("200 points")
-    page.get_by_role("link", name="A network learns too much").click()
+    page.get_by_role("link", name="Is more training better?").click()
     expect(page.locator("#scene-overfitting .idea")).to_contain_text("150 points")
     page.get_by_role("button", name="It keeps falling").click()
     page.keyboard.press("ArrowRight")

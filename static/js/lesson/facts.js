@@ -34,6 +34,7 @@ export function currentFacts() {
 /** @param {Picture} picture */
 function ofMasks({ strip }) {
   const masks = strip?.layers.slice(1).flat() ?? [];
+  if (!masks.length) return { layer_masks: 0, exactly_half: 0, fewest_kept: 0, most_kept: 0 };
   const kept = masks.map((mask) => mask.replaceAll("0", "").length);
   return {
     layer_masks: masks.length,
@@ -80,6 +81,7 @@ function ofScores({ step, networks }, data) {
  * @returns {boolean | null} null until both sides are known
  */
 export function holds(condition, facts) {
+  if (condition.includes(" and ")) return condition.split(" and ").every((part) => holds(part, facts));
   const [left, relation, right] = condition.split(" ");
   if (relation === "is") return facts[left] === right;
   const [a, b] = [left, right].map((side) => number(facts[side] ?? side));

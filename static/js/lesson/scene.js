@@ -5,10 +5,9 @@ import { all, one, write } from "../dom.js";
 import { share } from "../panel.js";
 import { state, update } from "../store.js";
 import { currentFacts, holds } from "./facts.js";
+
 /** @import { Run } from "../types.js" */
 
-/** The answer of someone who asked to be shown. */
-export const NO_GUESS = -1;
 const PLAIN_VIEW = { mode: "train", measure: "loss", showBatchLoss: false, shared: {} };
 
 /** @type {Map<string, Promise<Run>>} */
@@ -30,7 +29,7 @@ export async function arrange(scene) {
   const run = await example(scene.dataset.preset ?? "");
   if (state.scene !== scene.dataset.scene || state.following) return;
   if (run.id !== state.run?.id) openRun(run);
-  const views = [scene.dataset.view, state.answer === null ? "{}" : scene.dataset.revealedView];
+  const views = [scene.dataset.view, state.revealed ? scene.dataset.revealedView : "{}"];
   const { step, replaying, speed, ...view } = Object.assign(
     {},
     PLAIN_VIEW,
@@ -41,29 +40,41 @@ export async function arrange(scene) {
   goTo(step ?? Number.POSITIVE_INFINITY, replaying);
 }
 
-/** @param {HTMLElement} scene */
-export function fill(scene) {
-  const facts = currentFacts();
-  const revealed = state.answer !== null;
+/**
+ * @param {HTMLElement} scene
+ * @param {number} [guess]
+ */
+export function fill(scene, guess) {
+  const { revealed, run, portrait, tick } = state;
+  // For a moment after a change of scene, the store still holds the run of the scene before.
+  const hasItsRun = run?.preset === scene.dataset.preset && Boolean(portrait && state.data);
+  const facts = hasItsRun ? currentFacts() : {};
+  // A race is judged at the finish.
+  const underWay = Boolean(scene.querySelector("[data-future=hidden]")) && portrait?.step !== tick?.step;
   scene.classList.toggle("is-revealed", revealed);
+  scene.classList.toggle("waiting", !hasItsRun);
   for (const blank of all(scene, "[data-fact]")) write(blank, String(facts[blank.dataset.fact ?? ""] ?? "…"));
-  for (const text of all(scene, "[data-if]")) text.hidden = !holds(text.dataset.if ?? "", facts);
+  for (const text of all(scene, "[data-if]")) text.hidden = underWay || !holds(text.dataset.if ?? "", facts);
+  const known = all(scene, ".answer [data-fact]").every((blank) => (blank.dataset.fact ?? "") in facts);
+  one(scene, ".answer").hidden = !known;
+  one(scene, ".pending").hidden = known;
 
-  // A race is judged at the finish, and a verdict once given stays while the viewer explores.
+  // A verdict, once given, stays while the viewer explores.
   const options = /** @type {HTMLButtonElement[]} */ (all(scene, ".question button"));
-  const underWay = scene.querySelector("[data-future=hidden]") && state.portrait?.step !== state.tick?.step;
-  if (revealed && !underWay && !scene.dataset.right) {
+  if (revealed && hasItsRun && !underWay && !scene.dataset.right) {
     const right = options.find((option) => holds(option.dataset.rightIf ?? "", facts));
     if (right) scene.dataset.right = right.value;
   }
   for (const option of options) {
-    const [chosen, right] = [
-      Number(option.value) === state.answer,
-      revealed && option.value === scene.dataset.right,
-    ];
-    option.disabled = revealed || state.following;
+    const chosen = Number(option.value) === guess;
+    const right = revealed && option.value === scene.dataset.right;
+    option.disabled = revealed;
     option.hidden = revealed && !chosen && !right;
-    option.dataset.verdict = right ? "right" : chosen && scene.dataset.right ? "wrong" : "";
+    option.dataset.verdict = right ? "right" : chosen && revealed && scene.dataset.right ? "wrong" : "";
     write(one(option, ".mark"), right ? "✓ right" : chosen ? "your guess" : "");
   }
+
+  // The opening words give way to the answer only where both do not fit.
+  const [words, idea] = [one(scene, ".words"), one(scene, ".idea")];
+  idea.hidden = revealed && (idea.hidden || words.scrollHeight > words.clientHeight);
 }

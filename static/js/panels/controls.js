@@ -84,7 +84,9 @@ export function mount(root) {
 
     if (!inHand.has(keep)) keep.valueAsNumber = [settings.keep].flat()[0];
     keep.ariaValueText = keepAndDrop(inHand.has(keep) ? keep.valueAsNumber : settings.keep);
-    write(one(root, ".keep output"), keep.ariaValueText);
+    const byLayer = new Set([settings.keep].flat()).size > 1;
+    write(one(root, ".keep output"), byLayer ? "a keep per layer" : keep.ariaValueText);
+    one(root, ".keep").title = keep.ariaValueText;
 
     for (const input of [timeline, speed, keep]) {
       const share = (input.valueAsNumber - Number(input.min)) / (Number(input.max) - Number(input.min));
@@ -92,6 +94,7 @@ export function mount(root) {
     }
     for (const control of all(root, "button, input")) control.toggleAttribute("disabled", state.following);
     speed.disabled = !state.editable;
+    keep.disabled ||= byLayer;
     markMode(state.mode);
   }
 }

@@ -28,7 +28,7 @@ export function mount(root) {
     () => {
       markMeasure(state.measure);
       const maskedAtTest = state.run?.settings.mistake === "dropout_at_test";
-      write(one(root, "h2"), maskedAtTest ? "Mistake scored with masks" : "Scored with dropout off");
+      write(one(root, "h2"), maskedAtTest ? "Mistake scored with masks" : "Train and test: dropout off");
       batch.checked = state.showBatchLoss;
       batch.disabled = state.measure !== "loss";
     },
@@ -158,7 +158,9 @@ function curvesUntil(until, networks, em) {
   });
   const masked = showBatchLoss && measure === "loss" && networks.includes("dropout");
   return [
-    ...(masked ? [{ ...curve("dropout", "batch_loss", "", { width: em / 14 }), name: MASKED }] : []),
+    ...(masked
+      ? [{ ...curve("dropout", "batch_loss", "", { width: em / 12, color: color("muted") }), name: MASKED }]
+      : []),
     ...networks.map((name) => curve(name, `train_${measure}`, "train", { width: em / 9, dash: "dot" })),
     ...networks.map((name) => curve(name, `test_${measure}`, "test", { width: em / 5.5 })),
   ];

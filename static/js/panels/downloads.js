@@ -44,7 +44,7 @@ export function mount(root) {
     const again = `curl ${apiUrl("runs")} -H 'Content-Type: application/json' -d '${body}'`;
     const mask = `curl '${url("mask", { step: step || null, example: example || null })}'`;
     write(one(root, ".curl pre"), `# This mask\n${mask}\n# The same run again\n${again}`);
-    write(one(root, ".pytorch pre"), await get(`runs/${run.id}/pytorch`));
+    write(one(root, ".pytorch pre"), await get(`runs/${run.id}/pytorch`, { step: state.step }));
   }
 
   for (const block of all(root, ".code")) {

@@ -50,7 +50,8 @@ export function mount(root) {
       if (!picture || !data) return;
       thinned.draw(picture, data, { full: isTest() });
       write(one(root, "h2"), title(picture));
-      placeLayerButtons(layers, thinned);
+      placeLayerButtons(layers, thinned, picture);
+      one(root, ".depth button").toggleAttribute("disabled", picture.layers.length === 3);
     },
     5,
   );
@@ -83,8 +84,9 @@ function title({ step, example }) {
  * Names each layer, with minus and plus on the hidden ones.
  * @param {HTMLElement} row
  * @param {NetworkView} view
+ * @param {Picture} picture
  */
-function placeLayerButtons(row, { columns, element }) {
+function placeLayerButtons(row, { columns, element }, { layers }) {
   if (row.children.length !== columns.length) {
     row.replaceChildren(
       ...columns.map((_, layer) => {
@@ -105,9 +107,17 @@ function placeLayerButtons(row, { columns, element }) {
     );
   }
   const em = Number.parseFloat(getComputedStyle(row).fontSize);
-  row.classList.toggle("tight", (columns[2].x - columns[1].x) / em < 8.6);
-  for (const [layer, label] of all(row, "div").entries())
+  const room = (columns[2].x - columns[1].x) / em;
+  row.classList.toggle("tight", room < 8.6);
+  row.classList.toggle("cramped", room < 3.5);
+  const keeps = layers.slice(1, -1).map((layer) => layer.keep);
+  for (const [layer, label] of all(row, "div").entries()) {
     label.style.left = `${element.offsetLeft + columns[layer].x}px`;
+    if (label.className === "end") continue;
+    const name = new Set(keeps).size > 1 ? `keep ${layers[layer].keep}` : layerName(layer, columns.length);
+    write(one(label, "span"), name);
+    one(label, "button").toggleAttribute("disabled", columns[layer].units === 1);
+  }
 }
 
 /**

@@ -31,6 +31,7 @@ export function mount(root) {
     const item = /** @type {DocumentFragment} */ (template.content.cloneNode(true));
     const { dataset, hidden, keep, seed, mistake } = run.settings;
     const facts = [
+      new Date(1000 * run.created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
       await datasetTitle(dataset),
       hidden.join("-"),
       keepAndDrop(keep),
@@ -54,7 +55,10 @@ export function mount(root) {
       "click",
       telling(async () => {
         if (name.value && !confirm(`Delete "${name.value}" for good?`)) return;
-        if (run.id === state.run?.id) await startRun({});
+        if (run.id === state.run?.id) {
+          const other = (await get("runs")).find((/** @type {Run} */ each) => each.id !== run.id);
+          await (other ? openRun(other) : startRun({}));
+        }
         await send("DELETE", `runs/${run.id}`);
         await list();
       }),

@@ -46,7 +46,15 @@ export function mount(root) {
       [0.5, tint("dropout", 0.6)],
       [1, color("ink")],
     ];
-    const heatmap = { type: "heatmap", z, zmin: 0, zmax: 2, colorscale, showscale: false, xgap: 1 };
+    const heatmap = {
+      type: "heatmap",
+      z,
+      zmin: 0,
+      zmax: 2,
+      colorscale,
+      showscale: false,
+      xgap: Number(figure.clientWidth > 3.5 * steps.length),
+    };
     const label = picture.strip ? `Masks of steps ${count(first)} to ${count(picture.step)}` : "No masks yet";
     const layout = bareLayout([-0.5, steps.length - 0.5], [rows - 0.5, -0.5]);
     plot(figure, steps.length ? [heatmap] : [], layout, { label: `Recent masks: ${label}`, hover: false });

@@ -8,7 +8,7 @@ import { state } from "../store.js";
 export function mount(root) {
   draws(
     root,
-    ["portrait", "data", "metrics"],
+    ["portrait", "data", "metrics", "run"],
     () => {
       const { portrait, data, run } = state;
       if (!portrait || !data) return;
