@@ -154,7 +154,7 @@ function curvesUntil(until, networks, em) {
     x: thin(metrics.step),
     y: thin(metrics.networks[network]?.[series] ?? []),
     line: { color: color(network), ...line },
-    ...{ mode: "lines", opacity: series === "batch_loss" ? 0.45 : 1 },
+    ...{ mode: "lines", opacity: series === "batch_loss" ? 0.7 : 1 },
   });
   const masked = showBatchLoss && measure === "loss" && networks.includes("dropout");
   return [
