@@ -119,7 +119,10 @@ async def students(hall: Hall) -> None:
     runs = [
         Visitor(hall.server.port).call("POST", "/api/runs", {"steps": 100_000})["id"] for _ in range(STUDENTS)
     ]
-    async with hall.watching(["current", *runs]) as (projector, *viewers):
+    async with (
+        hall.watching(["current"], key=hall.presenter.secret) as (projector,),
+        hall.watching(runs) as viewers,
+    ):
         speed, rest, usage = await hall.measure([projector, *viewers], runs)
         speeds = [viewer.speed for viewer in viewers]
         print(f"{STUDENTS} students' runs asking for 200 steps a second, one viewer each")

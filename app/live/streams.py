@@ -16,7 +16,8 @@ from app.runs.run import Run
 DELETED = 4404, "The run has been deleted."
 NOT_UNDERSTOOD = 1003, 'The only message understood is {"ack":true}.'
 KEEP_ALIVE_SECONDS = 15
-BURST_SECONDS = 0.25
+BURST_SECONDS = 0.25  # of its allowance that a viewer may use ahead of time
+FRAME_SECONDS = 0.15  # by when a playing run has made its next frame
 ENDED = ("finished", "diverged", "failed")
 
 Closing = tuple[int, str]  # a WebSocket's code, and the reason
@@ -31,27 +32,27 @@ class Pacer:
         self._bytes_per_second = bytes_per_second
         self._paid_until = 0.0
         self._unacknowledged = False
-        self._resting = False
         self._has_news = False
+        self._reminder: asyncio.TimerHandle | None = None
 
     def take_news(self) -> None:
-        self._has_news = self._unacknowledged or self._resting
-        if not self._has_news and (message := self._frames.next()):
+        self._has_news = self._unacknowledged
+        if self._unacknowledged:
+            return
+        if self._reminder:
+            self._reminder.cancel()
+            self._reminder = None
+        now = time.monotonic()
+        if (early := self._paid_until - BURST_SECONDS - now) > 0:
+            # Over its allowance, a viewer skips this frame for the next. The reminder is in case none comes.
+            self._reminder = asyncio.get_running_loop().call_later(early + FRAME_SECONDS, self.take_news)
+        elif message := self._frames.next():
             self._unacknowledged = True
-            self._paid_until = max(self._paid_until, time.monotonic()) + len(message) / self._bytes_per_second
+            self._paid_until = max(self._paid_until, now) + len(message) / self._bytes_per_second
             self._write(message)
 
     def acknowledge(self) -> None:
-        if self._unacknowledged:
-            self._unacknowledged = False
-            if (early := self._paid_until - BURST_SECONDS - time.monotonic()) > 0:
-                self._resting = True
-                asyncio.get_running_loop().call_later(early, self._go_on)
-            else:
-                self._go_on()
-
-    def _go_on(self) -> None:
-        self._resting = False
+        self._unacknowledged = False
         if self._has_news:
             self.take_news()
 

@@ -16,7 +16,7 @@ from core.trainer import Diverged, Trainer
 SLICE = 0.002  # seconds of training before the next run has its turn
 SHORTEST_REST = 0.015  # a paced run saves up steps for this long, as waking for each would cost more
 LONGEST_ARREARS = 0.25  # of the steps that a paced run has missed, it makes up this many seconds' worth
-REPORT_EVERY = 0.095
+REPORT_EVERY = 0.099
 RUNS_AT_FULL_RATE = 20  # in a worker with more, reports come further apart
 VIEW_SHARE = 0.1  # of a worker's time, at most, goes on each kind of view
 NEVER = math.inf

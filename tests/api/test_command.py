@@ -1,5 +1,7 @@
 """The `dropout-lab` command, as a process."""
 
+from contextlib import ExitStack
+
 import httpx2
 import psutil
 import pytest
@@ -9,6 +11,7 @@ from websockets.sync.client import connect
 from app import cli
 from app.serve import configure
 from benchmarks.server import Server
+from benchmarks.viewers import ACK, unpack
 from tests.api.test_recovery import is_alive
 
 
@@ -33,6 +36,15 @@ def test_a_second_server_on_the_same_folder_is_turned_away(server):
         assert second.process.wait() == 1
         assert second.output.startswith("Another Dropout Lab is using")
     httpx2.get(f"{server.url}/api/runs/current").raise_for_status()
+
+
+def test_ten_pages_each_follow_a_run_to_its_end(server):
+    run = httpx2.post(f"{server.url}/api/runs", json={"steps": 300, "speed": 600}).json()["id"]
+    with ExitStack() as stack:
+        address = f"ws://127.0.0.1:{server.port}/api/runs/{run}/live?packed=1"
+        for socket in [stack.enter_context(connect(address)) for _ in range(10)]:
+            while unpack(socket.recv(timeout=30)).get("picture", {}).get("step") != 300:
+                socket.send(ACK)
 
 
 def test_an_oversized_message_closes_only_its_own_socket(server):

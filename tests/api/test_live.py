@@ -1,11 +1,13 @@
 """Event streams and WebSockets."""
 
+import asyncio
 import json
 from contextlib import contextmanager
 
 import pytest
 from starlette.websockets import WebSocketDisconnect
 
+from app.live.streams import Pacer
 from benchmarks.viewers import ACK, unpack
 
 
@@ -116,6 +118,25 @@ def test_a_page_that_stops_reading_gets_the_newest_state_next_and_holds_nobody_u
         slow.socket.send_text(ACK)
         assert slow.receive()["tick"]["step"] == 400
     assert slow.steps == quick.steps == client.ok("GET", f"{run}/metrics")["step"]
+
+
+def test_a_viewer_over_its_allowance_skips_frames_but_gets_the_last():
+    class Frames:
+        newest = None
+
+        def next(self):
+            return self.newest
+
+    async def watch():
+        frames, written = Frames(), asyncio.Queue()
+        pacer = Pacer(frames, written.put_nowait, bytes_per_second=1000)
+        for letter in b"abc":
+            frames.newest = bytes([letter]) * 400
+            pacer.take_news()
+            pacer.acknowledge()
+        return [(await asyncio.wait_for(written.get(), 30))[:1] for _ in range(2)]
+
+    assert asyncio.run(watch()) == [b"a", b"c"]
 
 
 def test_a_pause_shows_the_very_step_it_stopped_at(client):
