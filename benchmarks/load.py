@@ -5,6 +5,7 @@ The viewers are students speaking the page's protocol. They share the cores with
 
 import argparse
 import asyncio
+import gc
 import itertools
 import sys
 import time
@@ -79,6 +80,7 @@ class Hall(NamedTuple):
             await asyncio.sleep(1.5)
             for viewer in viewers:
                 viewer.forget()
+            gc.freeze()  # or this process's collections would count as the server's delay
             prober.begin(SECONDS)
             before = self.busy_seconds()
             speed = await self.speed(SECONDS)

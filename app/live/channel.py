@@ -13,7 +13,7 @@ from app.runs.store import Rows
 if TYPE_CHECKING:
     from app.live.hub import Viewer
 
-WAKE_AT_ONCE = 500  # then requests get a turn
+WAKE_AT_ONCE = 200  # then requests get a turn
 RECOUNT_SECONDS = 0.5  # a class arriving must not cost everyone a message for each newcomer
 
 
