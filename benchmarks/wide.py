@@ -61,7 +61,7 @@ def main() -> None:
     per_step(
         "64-128-128-10, batch 32, Adam", run_and_twin(digits, shipped.SOURCES["digits"]().dataset(digits))
     )
-    as_in_paper = replace(Settings(**paper.SETTINGS), schedule="constant", learning_rate=0.01, steps=20)
+    as_in_paper = replace(Settings(**paper.SETTINGS), schedule="constant", learning_rate=0.01, steps=50)
     with_adam = replace(as_in_paper, optimizer="adam", learning_rate=0.001, batch_size=100, max_norm=None)
     for name, settings in (("100, Adam", with_adam), ("200, momentum, max-norm", as_in_paper)):
         members = run_and_twin(settings, random_images())

@@ -37,7 +37,7 @@ LOOKS = {
 def figure(summary: Summary, results: Results) -> Json:
     plan = results.plan
     experiment = EXPERIMENTS[plan.name]
-    layout = {
+    layout: Json = {
         "xaxis": {
             "title": {"text": experiment.axis} if experiment.axis else {},
             "showline": True,
@@ -56,6 +56,9 @@ def figure(summary: Summary, results: Results) -> Json:
         "dragmode": False,
         "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
     }
+    if not results.count:
+        middle = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
+        layout["annotations"] = [middle | {"text": "No network has finished yet"}]
     if plan.name == "paper":
         return {"data": _curves(results, layout), "layout": layout}
     return {"data": _means(summary.conditions, experiment.log_axis, layout), "layout": layout}

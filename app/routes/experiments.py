@@ -49,8 +49,7 @@ def _settings(body: ExperimentRequest, services: Services) -> Settings:
         raise Refusal(422, "Give run or settings, not both.", "run")
     if experiment.settings:
         raise Refusal(422, f"The experiment {body.name} has settings of its own; leave out run.", "run")
-    run = services.runs.get(body.run)
-    return run.recipe.at(run.step + 1)
+    return services.runs.get(body.run).settings
 
 
 async def _plan(body: ExperimentRequest, services: Services) -> Plan:

@@ -26,6 +26,7 @@ from core.trainer import LARGEST_SQUARED_LENGTH, Checkpoint, Trainer
 
 STACK_FLOATS = 80_000  # parameters and neuron values in one stack: more would not fit the CPU's cache
 MANY_EXAMPLES, SMALL_STACK = 5000, 6  # each network may need its own copy and shuffle of the examples
+LONG_WAIT = 5  # seconds; past it, smaller stacks are worth their cost, as some results come early
 STRETCH_STEPS = 100  # at least, or a large network would spend its time on checkpoints
 VALIDATION_SHARE, MAX_VALIDATION = 0.2, 2000
 VALIDATIONS, CURVE_POINTS = 100, 20
@@ -84,7 +85,8 @@ def stacks(plan: Plan, workers: int = 1) -> list[Stack]:
         if plan.examples > MANY_EXAMPLES:
             count = max(count, math.ceil(len(trials) / SMALL_STACK))
         if len(groups) == 1:
-            count = math.ceil(count / workers) * workers
+            rounds = 2 if seconds(plan) > LONG_WAIT * workers else 1
+            count = max(math.ceil(count / workers), rounds) * workers
         found += [tuple(trials[i] for i in part) for part in np.array_split(range(len(trials)), count)]
     return sorted(filter(None, found), key=lambda stack: plan.seeds.index(stack[0].settings.seed))
 

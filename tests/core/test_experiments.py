@@ -74,6 +74,11 @@ def test_the_default_keep_sweep_is_45_networks_in_a_stack_for_each_worker():
     assert [len(stack) for stack in jobs.stacks(plan("keep", Settings()), workers=2)] == [23, 22]
 
 
+def test_a_long_sweep_has_first_results_half_way():
+    stacks = jobs.stacks(plan("keep", Settings(steps=60_000)), workers=2)
+    assert [len(stack) for stack in stacks] == [12, 11, 11, 11]
+
+
 def test_early_stopping_never_sees_the_test_set_nor_trains_on_its_validation_split():
     trial = Trial(replace(SMALL, keep=1.0, steps=100, learning_rate=0.05), early_stopping=True)
     data = toy_data.generate(trial.settings)
