@@ -19,6 +19,7 @@ LONGEST_ARREARS = 0.25  # of the steps that a paced run has missed, it makes up 
 REPORT_EVERY = 0.099
 RUNS_AT_FULL_RATE = 20  # in a worker with more, reports come further apart
 VIEW_SHARE = 0.1  # of a worker's time, at most, goes on each kind of view
+SLOW_VIEW = 0.2  # seconds; a stopped run's other views don't wait for one that takes longer
 NEVER = math.inf
 
 
@@ -40,6 +41,7 @@ class Job:
         self._slice_steps = 1
         self._next_step = self._next_report = 0.0
         self._next_view = dict.fromkeys(LIVE_VIEWS, 0.0)
+        self._costs = dict.fromkeys(LIVE_VIEWS, 0.0)  # seconds, when last drawn
         self._drawn: dict[str, int] = {}
         self._progress: deque[tuple[float, int]] = deque()
 
@@ -131,16 +133,18 @@ class Job:
 
     def _draw(self, trainer: Trainer, load: Load) -> None:
         """While training, a view waits the longer the more it costs and the more runs want one."""
-        for view in self.order.views:
+        for view in sorted(self.order.views, key=self._costs.__getitem__):
             started = clock()
             waits = self.is_training and view in self._drawn and started < self._next_view[view]
-            if not waits and self._drawn.get(view) != self.step:
-                draw, least_gap = LIVE_VIEWS[view]
-                self._report.views[view] = draw(trainer)
-                self._drawn[view] = self.step
-                self._next_view[view] = started + max(
-                    least_gap, (clock() - started) * load.watched / VIEW_SHARE
-                )
+            if waits or self._drawn.get(view) == self.step:
+                continue
+            if not self.is_training and self._report.views and self._costs[view] > SLOW_VIEW:
+                self.due = started  # it gets a report of its own, after this one
+                return
+            draw, least_gap = LIVE_VIEWS[view]
+            self._report.views[view] = draw(trainer)
+            self._drawn[view], self._costs[view] = self.step, clock() - started
+            self._next_view[view] = started + max(least_gap, self._costs[view] * load.watched / VIEW_SHARE)
 
     def _hand_in(self) -> Report:
         report, now = self._report, clock()
