@@ -82,7 +82,6 @@ class Server(uvicorn.Server):
         await self._lifespan.enter_async_context(self._app.router.lifespan_context(self._app))
         await super().startup(sockets)
         gc.freeze()  # what is loaded by now stays, and needn't slow each collection
-        gc.set_threshold(20_000)  # a crowd's frames make no cycles, and looking for some delays them
         url = self._greet(self._app.state.services)
         if not self._no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
