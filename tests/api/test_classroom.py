@@ -96,8 +96,13 @@ def test_a_link_lets_one_read_a_run_and_gives_away_no_secret(presenter, student)
         )
         assert not any(secret in content for secret in secrets)
         reader.ok("GET", path.format(run_id="0" * 16, step=1), 404)
-    stored = b"".join(file.read_bytes() for file in presenter.services.config.folder.glob("*.sqlite*"))
-    assert not any(secret.encode() in stored for secret in secrets)
+    # Through SQLite: opening its files directly would cancel this process's locks on them.
+    tables = ("runs", "presenters", "notes")
+    stored = [
+        tuple(row) for table in tables for row in presenter.services.database.read(f"SELECT * FROM {table}")
+    ]
+    assert made["id"] in str(stored)
+    assert not any(secret in str(stored) for secret in secrets)
 
 
 def test_lists_hold_only_the_callers_own(presenter, student):
