@@ -102,9 +102,8 @@ def main() -> None:
             page.wait_for_timeout(1000)
             maps, curves, masks = page.evaluate(RATES, 4)
             print(f"{name}: first mask {first:.0f} ms; a second: {maps} maps, {curves} curves, {masks} masks")
-            print(
-                f"  play or pause {timed(page, PLAY_OR_PAUSE, [None] * 9)}; step {timed(page, STEP, [None] * 9)}"
-            )
+            print(f"  play or pause {timed(page, PLAY_OR_PAUSE, [None] * 9)}")
+            print(f"  one step {timed(page, STEP, [None] * 9)}")
             print(f"  rewind {timed(page, REWIND, list(range(37, 900, 97)))}")
             page.close()
         for steps in (3000, 100_000):

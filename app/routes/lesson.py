@@ -1,4 +1,4 @@
-"""The lesson: one page that holds every scene in templates/lesson/scenes, in the order of their file names."""
+"""The lesson: one page with every scene in templates/lesson/scenes, in the order of their file names."""
 
 import inspect
 from typing import NamedTuple

@@ -12,7 +12,7 @@ from core.datasets import Dataset
 
 Kind = Literal["map", "curve", "images", "confusion", "scatter"]
 
-GRID = 40  # points along each side of a map
+GRID = 36  # points along each side of a map
 CURVE_POINTS = 120
 LARGEST_MARGIN = 40
 LEVELS_PER_ASINH = 8  # static/js/sketches/map.js undoes this

@@ -42,8 +42,7 @@ def design(settings: Settings, values: Sequence[Any]) -> Design:
     notes = (
         f"Srivastava et al. report on MNIST: {published}.",
         "Their dropout networks have three hidden layers of 1024 (1024-1024-2048 for max-norm without "
-        "dropout) and train for about a million steps with momentum 0.95. Their 1.60% is the best earlier "
-        "result for a plain network.",
+        "dropout) and train for about a million steps with momentum 0.95.",
         f"Here both networks have hidden layers {'-'.join(map(str, settings.hidden))} and train on "
         f"{settings.dataset} for {settings.steps:,} steps, sharing every setting but the keeps, max-norm "
         "included. The figure reported is the last step's, not the curve's lowest.",

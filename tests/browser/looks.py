@@ -23,3 +23,9 @@ def smallest_text(page, selector):
     return page.locator(selector).evaluate_all("""(texts) => Math.min(...texts
         .filter((text) => text.checkVisibility() && text.textContent)
         .map((text) => parseFloat(getComputedStyle(text).fontSize)))""")
+
+
+def settle(page):
+    """Waits until every figure has been redrawn at the size of its box."""
+    page.wait_for_function("""() => [...document.querySelectorAll("main .js-plotly-plot")]
+        .every((figure) => !figure.checkVisibility() || figure.layout.width === figure.clientWidth)""")

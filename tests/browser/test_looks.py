@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import FINISHED, at_step
-from tests.browser.looks import overflow, serious_findings, smallest_text
+from tests.browser.looks import overflow, serious_findings, settle, smallest_text
 
 
 def test_the_lab_fits_a_laptop_a_projector_and_a_phone(visit):
@@ -17,17 +17,20 @@ def test_the_lab_fits_a_laptop_a_projector_and_a_phone(visit):
     page.get_by_role("button", name="Settings").click()
     assert serious_findings(page) == []
 
-    for size in ((1280, 720), (1024, 768)):
-        projected = visit(page.url, size=size, projector=True, color_scheme="dark")
-        at_step(projected, 300)
-        assert overflow(projected) == []
-        assert smallest_text(projected, "main text") >= 18
-        assert smallest_text(projected, "main h2, [data-panel=verdict] b") >= 24
-    assert serious_findings(projected) == []
+    page.keyboard.press("Escape")
 
-    phone = visit(page.url, size=(390, 844))
-    at_step(phone, 300)
-    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+    page.set_viewport_size({"width": 390, "height": 844})
+    settle(page)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+    page.evaluate("document.documentElement.classList.add('projector')")
+    for width, height in ((1280, 720), (1024, 768)):
+        page.set_viewport_size({"width": width, "height": height})
+        settle(page)
+        assert overflow(page) == []
+        assert smallest_text(page, "main text") >= 18
+        assert smallest_text(page, "main h2, [data-panel=verdict] b") >= 24
+    assert serious_findings(page) == []
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,8 @@ def test_a_map_is_coloured_as_the_network_decides(visit, api):
     at_step(page, 299)
     redness = page.locator("[data-panel=maps] [data-network=dropout] canvas").evaluate(
         """(canvas, places) => places.map(([x, y]) => {
-            const [r, , b] = canvas.getContext("2d").getImageData(x * canvas.width, (1 - y) * canvas.height, 1, 1).data;
+            const [left, top] = [x * canvas.width, (1 - y) * canvas.height];
+            const [r, , b] = canvas.getContext("2d").getImageData(left, top, 1, 1).data;
             return r - b;
         })""",
         places.tolist(),
