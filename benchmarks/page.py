@@ -74,6 +74,7 @@ def open_page(browser: Browser, url: str) -> Page:
     """With an empty cache."""
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     page.add_init_script(WATCH)
+    page.wait_for_timeout(500)  # starting the tab's process is not the page's time
     page.goto(url)
     return page
 
@@ -105,6 +106,9 @@ def main() -> None:
             print(f"  play or pause {timed(page, PLAY_OR_PAUSE, [None] * 9)}")
             print(f"  one step {timed(page, STEP, [None] * 9)}")
             print(f"  rewind {timed(page, REWIND, list(range(37, 900, 97)))}")
+            page.request.patch(f"{server.url}/api/runs/current", data={"paused": False})
+            page.goto(server.url)
+            print(f"  first mask on a later visit {page.evaluate('firstMask'):.0f} ms")
             page.close()
         for steps in (3000, 100_000):
             page = open_page(browser, train(server.url, steps=steps).replace("/api", ""))

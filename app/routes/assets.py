@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import mimetypes
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -34,7 +35,10 @@ def vendor_url(name: str) -> str:
 @cache
 def _compressed(name: str) -> bytes:
     package, path = VENDORED[name]
-    return gzip.compress(Path(str(distribution(package).locate_file(path))).read_bytes(), compresslevel=6)
+    text = Path(str(distribution(package).locate_file(path))).read_bytes()
+    # Plotly is one huge function. In brackets, a browser compiles it while it downloads, not again after.
+    text = re.sub(rb"(?s): this, \(\) => \{(.*)\}\)\);\s*$", rb": this, (function () {\1})));", text)
+    return gzip.compress(text, compresslevel=6)
 
 
 @asynccontextmanager
