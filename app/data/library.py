@@ -88,4 +88,4 @@ def _build(folder: Path, origin: mnist.Files | Reading | None, settings: Setting
     return toy_data.generate(settings)
 
 
-_small, _large = lru_cache(maxsize=128)(_build), lru_cache(maxsize=2)(_build)
+_small, _large = lru_cache(maxsize=32)(_build), lru_cache(maxsize=2)(_build)

@@ -1,7 +1,7 @@
 """A network's answers, in the form that suits the data."""
 
-from functools import lru_cache
 from typing import Any, Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,6 +17,8 @@ CURVE_POINTS = 120
 LARGEST_MARGIN = 40
 LEVELS_PER_ASINH = 8  # static/js/sketches/map.js undoes this
 
+_lattices: WeakKeyDictionary[Dataset, Floats] = WeakKeyDictionary()  # each goes when its data set does
+
 
 def kind(data: Dataset) -> Kind:
     if not data.classes:
@@ -26,7 +28,6 @@ def kind(data: Dataset) -> Kind:
     return "map" if data.inputs == 2 and len(data.classes) <= 6 else "confusion"
 
 
-@lru_cache(maxsize=256)
 def extent(data: Dataset) -> list[tuple[float, float]]:
     """The range of each input that a map or curve covers: every training point, and a little more."""
     low, high = data.train_x.min(axis=0), data.train_x.max(axis=0)
@@ -34,10 +35,11 @@ def extent(data: Dataset) -> list[tuple[float, float]]:
     return list(zip(rounded(low - margin), rounded(high + margin), strict=True))
 
 
-@lru_cache(maxsize=256)
 def _lattice(data: Dataset) -> Floats:
-    axes = [np.linspace(low, high, GRID if data.classes else CURVE_POINTS) for low, high in extent(data)]
-    return np.stack(np.meshgrid(*axes), axis=-1, dtype=np.float32).reshape(-1, data.inputs)
+    if data not in _lattices:
+        axes = [np.linspace(low, high, GRID if data.classes else CURVE_POINTS) for low, high in extent(data)]
+        _lattices[data] = np.stack(np.meshgrid(*axes), axis=-1, dtype=np.float32).reshape(-1, data.inputs)
+    return _lattices[data]
 
 
 def probe(data: Dataset) -> Floats:
