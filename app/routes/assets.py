@@ -71,11 +71,10 @@ def vendored(name: str, request: Request) -> Response:
 def panel_styles() -> Response:
     """Every panel's style sheet in one request."""
     sheets = [path.read_bytes() for path in sorted((STATIC / "css" / "panels").glob("*.css"))]
-    return Response(b"\n".join(sheets), media_type="text/css", headers={"Cache-Control": "no-cache"})
+    return Response(b"\n".join(sheets), media_type="text/css")
 
 
 @router.get("/static/{path:path}")
 async def static(path: str, request: Request) -> Response:
-    response = await _files.get_response(path, request.scope)
-    response.headers["Cache-Control"] = "no-cache"  # checked on each load, so an upgrade never mixes versions
-    return response
+    """The guard's default, no-cache, has each file checked on each load: an upgrade never mixes versions."""
+    return await _files.get_response(path, request.scope)

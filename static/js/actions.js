@@ -109,6 +109,5 @@ export const stepBack = () => rewindTo(viewedStep() - 1);
 export async function stepForward() {
   if (state.step !== null || !state.editable) return goTo(viewedStep() + 1);
   if (state.tick?.status === "finished") await patch({ ...onward(), paused: true });
-  else if (state.tick?.status === "running") await patch({ paused: true });
-  await send("POST", `runs/${state.run?.id}/step`);
+  await send("POST", `runs/${state.run?.id}/step`); // this pauses a running run
 }
