@@ -59,7 +59,7 @@ def _parse(names: list[str], hidden: tuple[int, ...]) -> tuple[tuple[int, int], 
 def without(trainer: Trainer, neurons: tuple[tuple[int, int], ...]) -> Removed:
     data = sampling.examples_for(trainer)
     gates = ablation.rescaled(ablation.without(trainer.recipe.settings.hidden, neurons))
-    errors, intact = (ablation.errors(trainer, data, each).tolist() for each in (gates, ()))
+    errors, intact = ablation.errors(trainer, data, [gates, ()]).tolist()
     predictions = data.loss.predict(network.outputs(trainer.params, inputs_to_plot(data), gates))
     networks = {
         name: Removal(error=errors[i], intact_error=intact[i], sketch=pack(data, predictions[i]))

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from .. import network
 from ..arrays import Bools, Floats
 from ..data.dataset import Dataset
 from ..network import Gates
@@ -17,6 +16,7 @@ from ..training import masks
 from ..training.trainer import Trainer
 from . import sampling
 from .evidence import Evidence, OnTestExamples
+from .passes import Thinned
 
 FRACTIONS = (0.0, 0.1, 0.25, 0.5, 0.75)
 DRAWS = 40
@@ -89,9 +89,12 @@ def rescaled(present: Sequence[Bools]) -> Gates:
     return [None, *(row[None].astype(np.float32) * (len(row) / max(1, int(row.sum()))) for row in present)]
 
 
-def errors(trainer: Trainer, data: Dataset, gates: Gates) -> Floats:
-    """Every network's test error under the same gates."""
-    return data.loss.error(network.outputs(trainer.params, data.test_x, gates), data.test_y)
+def errors(trainer: Trainer, data: Dataset, removals: Sequence[Gates]) -> Floats:
+    """Every network's test error under each set of gates: (removals, networks)."""
+    networks = (Thinned(trainer.params.network(i), data.test_x) for i in range(len(trainer.members)))
+    return np.array(
+        [[data.loss.error(each.outputs(gates), data.test_y) for gates in removals] for each in networks]
+    ).T
 
 
 def by_fraction(trainer: Trainer, data: Dataset) -> Floats:
@@ -102,10 +105,11 @@ def by_fraction(trainer: Trainer, data: Dataset) -> Floats:
     source = sampling.stream(trainer, sampling.Topic.ABLATION)
     passes = sampling.affordable_passes(trainer, len(data.test_x))
     draws = int(np.clip(passes // (len(FRACTIONS[1:]) * len(trainer.members)), 3, DRAWS))
-    table = np.empty((len(FRACTIONS), draws, len(trainer.members)))
-    table[0] = errors(trainer, data, ())
-    for draw in range(draws):
-        places = [source.permutation(units) + source.uniforms(1) for units in trainer.recipe.settings.hidden]
-        for i, fraction in enumerate(FRACTIONS[1:], 1):
-            table[i, draw] = errors(trainer, data, rescaled([at >= fraction * len(at) for at in places]))
-    return table
+    hidden = trainer.recipe.settings.hidden
+    queues = [[source.permutation(units) + source.uniforms(1) for units in hidden] for _ in range(draws)]
+
+    def removing(fraction: float) -> Floats:
+        removals = [rescaled([at >= fraction * len(at) for at in places]) for places in queues]
+        return errors(trainer, data, removals)
+
+    return np.array([errors(trainer, data, [()]).repeat(draws, axis=0), *map(removing, FRACTIONS[1:])])

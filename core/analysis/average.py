@@ -4,13 +4,13 @@ from typing import Self
 
 import numpy as np
 
-from .. import network
 from ..arrays import Floats
 from ..losses import Loss
 from ..parameters import Parameters
 from ..results import Finding
 from ..training.trainer import Trainer
 from . import sampling
+from .passes import Thinned
 
 NOTHING_DROPPED = Finding(headline="Nothing to average.", detail="At keep 1 there is only the full network.")
 
@@ -19,7 +19,7 @@ class Average:
     """Running means, over thinned networks, of their answers to the inputs `x`."""
 
     def __init__(self, params: Parameters, loss: Loss, x: Floats) -> None:
-        self._params, self._loss, self._x = params, loss, x
+        self._thinned, self._loss = Thinned(params, x), loss
         self._sums = np.zeros((4, params.architecture.widths[-1], len(x)))  # a long last axis is quicker
         self._weight = 0.0
 
@@ -33,7 +33,7 @@ class Average:
 
     def add(self, gates: list[Floats], weight: float = 1.0) -> Floats:
         """Take in one more network. Returns its own predictions, (examples, outputs)."""
-        outputs = network.outputs(self._params, self._x, gates)[0]
+        outputs = self._thinned.outputs(gates)
         predictions = self._loss.predict(outputs.astype(np.float64)).T  # a tiny probability must not become 0
         votes = predictions == predictions.max(axis=0)
         for total, term in zip(self._sums, (outputs.T, predictions, predictions**2, votes), strict=True):

@@ -10,7 +10,8 @@ would itself tie every neuron to the others in its layer.
 """
 
 import math
-from itertools import combinations
+from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +20,12 @@ from .. import network
 from ..arrays import Floats
 from ..data.dataset import Dataset
 from ..names import capitalised
+from ..parameters import Parameters
 from ..results import Finding, Result, about, percent
 from ..training.trainer import Trainer
-from . import ablation, graph, sampling
+from . import graph, sampling
 from .evidence import Evidence, OnTestExamples, compare
+from .passes import Pass
 
 MAX_NEURONS = 64
 EXAMPLES = 500
@@ -188,21 +191,30 @@ def studied(trainer: Trainer, examples: int) -> list[tuple[int, int]]:
 
 
 def pairs(trainer: Trainer, evidence: Evidence) -> Pairs:
-    data = evidence.data
+    neurons = studied(trainer, len(evidence.data.test_x))
+    each = [_costs(trainer.params.network(i), neurons, evidence) for i in range(len(trainer.members))]
+    cost, dependence = (np.stack(arrays, axis=1) for arrays in zip(*each, strict=True))
+    return Pairs(neurons, cost, dependence)
 
-    def error_without(*neurons: tuple[int, int]) -> Floats:
-        present = ablation.without(trainer.recipe.settings.hidden, neurons)
-        gates = [None if row.all() else row[None].astype(np.float32) for row in present]
-        errors = evidence.errors(network.outputs(trainer.params, data.test_x, [None, *gates]))
-        return np.column_stack([errors.mean(axis=-1), evidence.by_fold(errors)])
 
-    neurons, whole = studied(trainer, len(data.test_x)), error_without()
-    cost = np.array([error_without(neuron) - whole for neuron in neurons])
-    dependence = np.zeros((len(neurons), *cost.shape))
-    for a, b in combinations(range(len(neurons)), 2):
-        both = error_without(neurons[a], neurons[b]) - whole
-        dependence[a, b] = dependence[b, a] = both - cost[b] - cost[a]
-    return Pairs(neurons, cost.T, dependence.T)
+def _costs(params: Parameters, neurons: list[tuple[int, int]], evidence: Evidence) -> tuple[Floats, Floats]:
+    """One network's `cost` and `dependence`."""
+
+    def errors(passes: Iterable[Pass]) -> Floats:
+        found = evidence.errors(np.array([each.outputs for each in passes]))
+        return np.column_stack([found.mean(axis=-1), evidence.by_fold(found)]).T
+
+    whole = Pass.of(params, evidence.data.test_x)
+    rise = np.zeros(
+        (len(errors([whole])), len(neurons), len(neurons))
+    )  # the diagonal is for one neuron alone
+    for a, neuron in enumerate(neurons):
+        alone = whole.without(*neuron)
+        both = (alone.without(*other) for other in neurons[a + 1 :])
+        rise[:, a, a:] = rise[:, a:, a] = errors(chain([alone], both)) - errors([whole])
+    cost = rise.diagonal(axis1=1, axis2=2)
+    dependence = rise - cost[:, :, None] - cost[:, None, :]
+    return cost, np.where(np.eye(len(neurons), dtype=bool), 0, dependence)
 
 
 class Activations(NamedTuple):

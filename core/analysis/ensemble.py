@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import network
 from ..arrays import Bools, Floats
 from ..data.dataset import Dataset
 from ..network import Gates
@@ -26,6 +25,7 @@ from ..training.trainer import Trainer
 from . import sampling
 from .average import NOTHING_DROPPED, Average
 from .evidence import Evidence, OnTestExamples
+from .passes import Thinned
 
 MAX_ENUMERATED = 12  # droppable neurons
 MAX_COUNTED_COINS = 20_000_000
@@ -86,9 +86,10 @@ def measure(
     settings, shape = trainer.recipe.at(trainer.step), params.architecture
     x = data.test_x if grid is None else np.concatenate([data.test_x, grid])
     tested, plotted = slice(len(data.test_x)), slice(0 if grid is None else len(data.test_x), None)
+    thinned = Thinned(params, x)
 
     def predict(gates: Gates) -> Floats:
-        return data.loss.predict(network.outputs(params, x, gates)[0])
+        return data.loss.predict(thinned.outputs(gates))
 
     def error(predictions: Floats) -> float:
         return float(data.loss.error(predictions[tested], data.test_y))

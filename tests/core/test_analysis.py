@@ -114,16 +114,18 @@ def test_both_networks_lose_the_chosen_neurons_and_rescale_alike():
     trainer = trained(300, hidden=(4, 5), keep=0.8)
     gates = ablation.rescaled(ablation.without((4, 5), [(1, 0), (2, 1), (2, 4)]))
     by_hand = np.array([0, 1, 1, 1]) * 4 / 3, np.array([1, 0, 1, 1, 0]) * 5 / 3
-    assert ablation.errors(trainer, trainer.data, gates).tolist() == [
+    assert ablation.errors(trainer, trainer.data, [gates])[0].tolist() == [
         error_under(trainer, network, *by_hand) for network in (0, 1)
     ]
 
 
 def test_the_share_removed_is_right_on_average_where_it_is_no_whole_number(monkeypatch):
     trainer = trained(hidden=(5, 7, 3))
-    monkeypatch.setattr(
-        ablation, "errors", lambda _, __, gates: np.mean([(g == 0).mean() for g in gates[1:]] or 0)
-    )
+
+    def shares_removed(_, __, removals):
+        return np.array([[np.mean([(gate == 0).mean() for gate in gates[1:]] or 0)] for gates in removals])
+
+    monkeypatch.setattr(ablation, "errors", shares_removed)
     shares = ablation.by_fraction(trainer, trainer.data).mean(axis=(1, 2))
     np.testing.assert_allclose(shares, ablation.FRACTIONS, atol=0.025)
 
