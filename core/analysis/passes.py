@@ -30,6 +30,7 @@ class Thinned:
         widths = self._params.architecture.widths
         gates = gates or [None] * len(self._params.weights)
         present = [*map(_present, gates, widths), np.arange(widths[-1])]
+        values: Floats
         if gates[0] is None or (gates[0] == 1).all():
             start, values = 1, self._first_hidden[present[1]]
         else:
@@ -96,7 +97,7 @@ def _present(gate: Floats | None, units: int) -> Ints:
 
 
 def _sums(params: Parameters, layer: int, values: Floats) -> Floats:
-    sums = params.weights[layer][0].T @ values
+    sums: Floats = params.weights[layer][0].T @ values
     sums += params.biases[layer][0].T
     return sums
 
