@@ -57,7 +57,9 @@ def test_the_server_is_killed_before_an_answer_between_scenes_and_after_a_race(l
     expect(phone.get_by_role("button", name="Yes, always")).to_contain_text("your guess")
 
     kill(server, *both)
-    presenter.get_by_role("link", name="Nothing to cure").click()  # whose run the page has never had
+    presenter.get_by_role(
+        "link", name="A small network, clean data"
+    ).click()  # whose run the page has never had
     server.start()
     shows(both, "hurts", 1)
 
