@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..caller import EXAMPLES
-from ..lesson.folder import Lesson
+from ..lesson.folder import Contents, Lesson
 from ..lesson.scene import Scene
 
 FILE = "bundle.pickle"
@@ -17,13 +17,10 @@ class BuiltLesson(Lesson):
     """Scenes that are parsed already, so that no Markdown, and no speaker notes, need be published."""
 
     def __init__(self, scenes: list[Scene]) -> None:
-        self._scenes = {scene.name: scene for scene in scenes}
+        self._built = Contents({scene.name: scene for scene in scenes})
 
-    def files(self) -> dict[str, str]:
-        return {name: scene.file for name, scene in self._scenes.items()}
-
-    def _read(self, name: str, file: str) -> Scene:
-        return self._scenes[name]
+    def contents(self) -> Contents:
+        return self._built
 
 
 @dataclass(frozen=True)

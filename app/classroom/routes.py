@@ -26,7 +26,10 @@ UsageDep = Annotated[ClassUsage, provided("usage")]
 
 
 def limit_newcomers(*names: Name) -> Any:
-    """A dependency for a router whose routes that answer 201 add to these gauges."""
+    """A dependency that holds callers without a cookie to their share of these limits.
+
+    It applies to the routes that create something, which are those that answer 201.
+    """
 
     async def admit(request: Request, caller: CallerDep, usage: UsageDep) -> AsyncIterator[None]:
         adds = caller.is_new and request.scope["route"].status_code == 201
@@ -36,16 +39,21 @@ def limit_newcomers(*names: Name) -> Any:
     return Depends(admit)
 
 
-async def _presenter_only(caller: CallerDep) -> None:
-    if not caller.is_presenter:
-        raise Refusal(403, "Only the presenter sees and clears what the class has stored.")
+def presenter_only(action: str) -> Any:
+    """A dependency that tells anyone else "Only the presenter can `action`"."""
+
+    async def check(caller: CallerDep) -> None:
+        if not caller.is_presenter:
+            raise Refusal(403, f"Only the presenter can {action}.")
+
+    return Depends(check)
 
 
 class StageChange(Shown):
     window: str | None = Field(
         default=None, pattern=r"^[\w.-]{1,64}$", description="Names the sender. One window leads at a time."
     )
-    take_over: bool = Field(default=False, description="Lead from this window, though another has so far.")
+    take_over: bool = Field(default=False, description="Make this window the one that leads the class.")
 
 
 class Staged(Shown):
@@ -54,10 +62,10 @@ class Staged(Shown):
 
 class Session(Result):
     classroom: bool
-    presenter: bool = about("Whether the caller is.")
+    presenter: bool = about("Whether the caller is the presenter.")
     join_url: str
     current: str = about("The id of the presenter's run.")
-    limits: dict[str, int] = about("The caller's own.")
+    limits: dict[str, int] = about("The limits that apply to the caller.")
 
 
 @router.get("/session")
@@ -87,14 +95,12 @@ async def get_stage(stage: StageDep) -> Staged:
     return Staged(**stage.shown.model_dump(), window=stage.window)
 
 
-@router.put("/stage")
-async def set_stage(body: StageChange, stage: StageDep, caller: CallerDep) -> Shown:
+@router.put("/stage", dependencies=[presenter_only("choose what the class sees")])
+async def set_stage(body: StageChange, stage: StageDep) -> Shown:
     """Choose what followers see. The run becomes `current`, unless it is a shared example.
 
     A student's run is copied, and the answer's `run` is the presenter's copy.
     """
-    if not caller.is_presenter:
-        raise Refusal(403, "Only the presenter chooses what the class sees.")
     try:
         fits = len(to_json({"stage": {"view": body.view}})) <= VIEW_BYTES
     except TypeError:  # a number past 64 bits, broken Unicode, or nesting without end
@@ -105,13 +111,13 @@ async def set_stage(body: StageChange, stage: StageDep, caller: CallerDep) -> Sh
     return await stage.show(shown, body.window, body.take_over)
 
 
-@router.get("/usage", dependencies=[Depends(_presenter_only)])
+@router.get("/usage", dependencies=[presenter_only("see what the class has stored")])
 async def get_usage(usage: UsageDep) -> Usage:
-    """What all students together hold of the class's limits."""
+    """How much of each class limit the students use together."""
     return usage.describe()
 
 
-@router.delete("/usage", dependencies=[Depends(_presenter_only)])
+@router.delete("/usage", dependencies=[presenter_only("delete what the class has stored")])
 async def clear_usage(
     usage: UsageDep,
     what: Annotated[
@@ -119,6 +125,6 @@ async def clear_usage(
         Query(description="Students' unnamed runs that are not in use, or all that they have stored."),
     ] = "unnamed",
 ) -> Usage:
-    """Delete students' work. Nothing of the presenter's goes."""
+    """Delete students' work. The presenter's own is kept."""
     await usage.clear(everything=what == "everything")
     return usage.describe()

@@ -1,4 +1,4 @@
-"""What the class holds of its limits, the part of them that newcomers may take, and clearing it away."""
+"""How much of its limits the class uses, how much callers without a cookie may add, and clearing it."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -26,9 +26,9 @@ class Gauge(Result):
 
 
 class Usage(Result):
-    students: int = about("Who have stored something.")
+    students: int = about("How many students have stored something.")
     gauges: list[Gauge]
-    unnamed_runs: int = about("That are not in use, and so would be cleared.")
+    unnamed_runs: int = about("Students' runs with no name that are not in use, which clearing would delete.")
     stored: int = about("Students' runs, uploads and experiments together.")
 
 
@@ -74,7 +74,7 @@ class ClassUsage:
             case "viewers":
                 found = "Live connections", self._viewers.students, limits.viewers
             case "megabytes":
-                found = "Storage in MB, yours too", self._store.bytes_used() // MB, limits.class_bytes // MB
+                found = "Storage in MB, with yours", self._store.bytes_used() // MB, limits.class_bytes // MB
         label, used, limit = found
         return Gauge(name=name, label=label, used=used, limit=limit, nearly_full=used >= NEARLY_FULL * limit)
 

@@ -18,11 +18,8 @@ def main(arguments: list[str]) -> int:
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()):
             sys.exit(f"{folder} is not empty, so nothing was copied. Name a new folder.")
-        for path in BUILT_IN.rglob(
-            "*.*"
-        ):  # not copytree, which would pass on a read-only install's permissions
-            (target := folder / path.relative_to(BUILT_IN)).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target)
+        for path in BUILT_IN.iterdir():  # copytree would pass on a read-only install's permissions
+            shutil.copyfile(path, folder / path.name)
     except OSError as error:
         sys.exit(f"Can't write to {folder}: {error.strerror}.")
     print(f'The lesson is in {folder}. Edit its files, and show it with: dropout-lab --lesson "{folder}"')

@@ -14,7 +14,10 @@ from .scene import Fault, Scene
 
 class SceneAnswer(Result):
     right: int | None = about("The option that is right, counting from 0.")
-    facts: dict[str, str] = about("Ready to print.", {"twin_error": "17.4%"})
+    version: str = about("Changes when the question or its options are edited.")
+    facts: dict[str, str] = about(
+        "The figures that the scene can quote, ready to print.", {"twin_error": "17.4%"}
+    )
     conditions: dict[str, bool] = about("Whether each condition in the scene holds.")
 
 
@@ -47,6 +50,7 @@ def _judge(scene: Scene, found: facts.Facts) -> SceneAnswer:
     are_right = [holds[test] if isinstance(test, str) else test for test in tests]
     return SceneAnswer(
         right=are_right.index(True) if any(are_right) else None,
+        version=scene.version,
         facts={name: text for name, (_, text) in found.items()},
         conditions=holds,
     )

@@ -2,11 +2,12 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Annotated, Literal, NoReturn
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Request, Response, WebSocket
 from pydantic import BaseModel, ConfigDict, Field
 
+from ..classroom.routes import presenter_only
 from ..encoding import to_json
 from ..errors import Refusal
 from ..experiments.routes import ExperimentsDep
@@ -28,18 +29,13 @@ VotesDep = Annotated[Votes, provided("votes")]
 LecternDep = Annotated[Lectern, provided("lectern")]
 
 
-async def _presenter_only(caller: CallerDep) -> None:
-    if not caller.is_presenter:
-        raise Refusal(403, "Only the presenter leads the lesson and its votes.")
-
-
 async def _known_browser(request: Request, caller: CallerDep) -> None:
-    """A page came with a cookie. A browser that kept none would be another student at every tap."""
+    """A browser that refuses cookies would count as a new student, with a new vote, at every tap."""
     if caller.is_new and "origin" in request.headers:
         raise Refusal(403, "That vote was not counted. Allow cookies for this site, and tap again.")
 
 
-PRESENTER_ONLY = [Depends(_presenter_only)]
+PRESENTER_ONLY = [presenter_only("lead the lesson and manage its votes")]
 
 
 class Vote(BaseModel):
@@ -47,6 +43,9 @@ class Vote(BaseModel):
 
     option: int = Field(ge=0, description="Counting from 0.")
     round: int | None = Field(default=None, description="If given, the vote is refused in any other round.")
+    version: str | None = Field(
+        default=None, description="If given, the vote is refused once the question has been edited."
+    )
 
 
 class Move(BaseModel):
@@ -54,7 +53,9 @@ class Move(BaseModel):
 
     move: Literal["forward", "reveal", "back", "open"]
     scene: str | None = Field(
-        default=None, max_length=300, description="The one to open, or the only one to reveal or go on from."
+        default=None,
+        max_length=300,
+        description="The scene to open. `forward` and `reveal` do nothing unless this scene is showing.",
     )
 
 
@@ -99,6 +100,8 @@ async def get_votes(asked: SceneDep, votes: VotesDep, hub: HubDep, caller: Calle
 @router.put("/votes/{scene}", dependencies=[Depends(_known_browser)])
 async def cast_vote(body: Vote, asked: SceneDep, votes: VotesDep, hub: HubDep, caller: CallerDep) -> Tally:
     """The caller's one vote. It can be changed until the presenter reveals the scene; then it is a 409."""
+    if body.version not in (None, asked.version):
+        raise Refusal(409, "The question has been edited, so that vote was not counted.", "version")
     return tally(await votes.cast(asked, caller, body.option, body.round), caller, hub.followers)
 
 
@@ -123,13 +126,14 @@ async def move(body: Move, lectern: LecternDep) -> None:
 async def listen(
     socket: WebSocket, lectern: LecternDep, caller: CallerDep, window: str | None = None
 ) -> None:
-    async def send(listener: Listener) -> NoReturn:
-        while True:
+    async def send(listener: Listener) -> streams.Closing:
+        while listener.connected:
             await socket.send_text(to_json(await lectern.news(listener)).decode())
             await asyncio.sleep(REST_SECONDS)
+        return 1012, "Connect again."
 
     await socket.accept()
     if not caller.is_presenter:
-        return await socket.close(4403, "This is for the presenter alone.")
+        return await socket.close(4403, "Only the presenter can listen here.")
     with lectern.listen(window) as listener:
         return await streams.converse(socket, lambda: None, send(listener))

@@ -1,7 +1,9 @@
-"""Which of a folder's files are scenes, and which may be read."""
+"""Which of a folder's files are scenes, which may be read, and whether one has changed."""
 
 import re
 from pathlib import Path
+from stat import S_ISDIR
+from typing import NamedTuple
 
 SCENE_FILE = re.compile(r"(\d+)([a-z]?[-_. ]+(?P<name>[^/]*))?\.(md|markdown)", re.IGNORECASE)
 ENDING = "~score"  # the page after the last scene; no file gives a scene this name
@@ -40,3 +42,20 @@ def picture(folder: Path, path: str) -> Path | None:
     """A link that is named like a picture may lead to a scene, notes and all. So its target must be one."""
     found = inside(folder, path)
     return found if found and found.suffix.lower() in PICTURE_TYPES else None
+
+
+class Stamp(NamedTuple):
+    """What differs once a file has been edited or replaced, or a folder has gained or lost a file."""
+
+    changed: float
+    identity: tuple[object, ...]
+
+
+def stamp(path: Path) -> Stamp | None:
+    """None if there is no such file."""
+    try:
+        found = path.stat()
+        listed = [*path.iterdir()] if S_ISDIR(found.st_mode) else None  # not every disk dates its folders
+    except (OSError, ValueError):
+        return None
+    return Stamp(max(found.st_mtime, found.st_ctime), (found.st_mtime, found.st_ino, found.st_size, listed))

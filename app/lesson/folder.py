@@ -1,24 +1,57 @@
-"""A lesson's folder. It is looked at on every request, so that an edit shows on reloading."""
+"""A lesson's folder. Every request checks whether its files have changed, so an edit shows on reloading."""
 
 import hashlib
-from dataclasses import replace
-from functools import lru_cache
-from itertools import groupby
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import accumulate, groupby
 from pathlib import Path
 
 from ..data.reader.text import encoding_of
 from ..errors import Refusal
 from . import files
+from .hints import hint
 from .scene import Fault, Notes, Scene
 
 BUILT_IN = Path(__file__).with_name("builtin")
 SCENE_BYTES = 100_000
-TELLING_BYTES = 4  # fewer than this beyond ASCII tell nothing of a file's code page
+FEWEST_TO_DETECT = 4  # bytes beyond ASCII that a file needs for its encoding to be detected
+CLOCK_TICK_SECONDS = 0.05  # two edits this close together may give a file the same time of change
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """The lesson as it was read at one moment."""
+
+    scenes: dict[str, Scene]  # by name, in order
+
+    @cached_property
+    def pictures(self) -> set[str]:
+        return {path for scene in self.scenes.values() for path in scene.needs.pictures}
+
+    @cached_property
+    def pictures_in_notes(self) -> set[str]:
+        return {path for scene in self.scenes.values() for path in scene.notes.pictures}
 
 
 class Lesson:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or BUILT_IN
+        self._contents: Contents | None = None
+        self._stamps: dict[Path, files.Stamp | None] = {}  # of the folder and all files that were read for it
+
+    def contents(self) -> Contents:
+        """The same object for as long as no file changes, so a whole class costs one reading."""
+        if self._contents and all(files.stamp(path) == old for path, old in self._stamps.items()):
+            return self._contents
+        started, self._contents, self._stamps = time.time(), None, {}
+        self._watch(".")
+        scenes = _in_chapters([self._read(name, file) for name, file in self.files().items()])
+        contents = Contents({scene.name: scene for scene in scenes})
+        if all(abs(started - each.changed) > CLOCK_TICK_SECONDS for each in self._stamps.values() if each):
+            self._contents = contents
+        return contents
 
     def files(self) -> dict[str, str]:
         """Each scene's file by its name, in order. Of two with one name, the later keeps its number."""
@@ -29,38 +62,25 @@ class Lesson:
             found[f"{files.place(file)[0]}-{named[file]}" if named[file] in found else named[file]] = file
         return found
 
-    def scene(self, name: str) -> Scene:
-        """One scene, without what it takes from its chapter."""
-        if name not in (found := self.files()):
-            raise Refusal(404, f"There is no such scene. The scenes are {', '.join(found)}.")
-        return self._read(name, found[name])
-
     def scenes(self) -> list[Scene]:
-        """A chapter lasts until a scene names another, and is optional if any of its scenes says so."""
-        found: list[Scene] = []
-        for name, file in self.files().items():
-            scene = self._read(name, file)
-            found.append(replace(scene, chapter=scene.chapter or (found[-1].chapter if found else "")))
-        numbered, number = [], 0
-        for chapter, group in groupby(found, lambda scene: scene.chapter):
-            scenes = [*group]
-            if chapter:
-                number, optional = number + 1, any(scene.optional for scene in scenes)
-                scenes = [
-                    replace(each, chapter=f"{number} · {chapter}", optional=optional) for each in scenes
-                ]
-            numbered += scenes
-        return numbered
+        return [*self.contents().scenes.values()]
+
+    def scene(self, name: str) -> Scene:
+        if name not in (scenes := self.contents().scenes):
+            raise Refusal(404, f"The lesson has no scene of that name. {hint(name, scenes)}".strip())
+        return scenes[name]
 
     def picture(self, path: str, with_notes: bool) -> Path:
         """Only what a scene shows. A picture that only notes show is a part of the notes."""
-        is_shown = any(
-            path in scene.needs.pictures or (with_notes and path in scene.notes.pictures)
-            for scene in self.scenes()
-        )
+        contents = self.contents()
+        is_shown = path in contents.pictures or (with_notes and path in contents.pictures_in_notes)
         if not (is_shown and (found := files.picture(self.folder, path))):
             raise Refusal(404, "The lesson has no such picture.")
         return found
+
+    def _watch(self, path: str) -> None:
+        """Call this before reading a file, so that no later change to it is missed."""
+        self._stamps.setdefault(self.folder / path, files.stamp(self.folder / path))
 
     def _read(self, name: str, file: str) -> Scene:
         scene = Scene(name, file)
@@ -76,6 +96,7 @@ class Lesson:
         return scene
 
     def _content(self, file: str) -> bytes:
+        self._watch(file)
         if not (path := files.inside(self.folder, file)):
             raise Fault(1, "This is a link to something outside the lesson’s folder. Copy the file in.")
         try:
@@ -89,11 +110,25 @@ class Lesson:
         for path, line in pictures.items():
             if Path(path).suffix.lower() not in files.PICTURE_TYPES:
                 raise Fault(line, f"“{path}” is not a picture. Use {', '.join(files.PICTURE_TYPES)}.")
+            self._watch(path)
             if not files.picture(self.folder, path):
                 raise Fault(line, f"There is no picture “{path}” inside the lesson’s folder.")
 
 
-@lru_cache(maxsize=512)
+def _in_chapters(scenes: list[Scene]) -> list[Scene]:
+    """A chapter lasts until a scene names another, and is optional if any of its scenes says so."""
+    chapters: Iterable[str] = accumulate([each.chapter for each in scenes], lambda before, own: own or before)
+    numbered, number = [], 0
+    for chapter, pairs in groupby(zip(chapters, scenes, strict=True), lambda pair: pair[0]):
+        group = [scene for _, scene in pairs]
+        if chapter:
+            number, optional = number + 1, any(scene.optional for scene in group)
+            group = [replace(scene, chapter=f"{number} · {chapter}", optional=optional) for scene in group]
+        numbered += group
+    return numbered
+
+
+@lru_cache(maxsize=1024)
 def _parse(name: str, file: str, content: bytes) -> Scene:
     from .parsing import parse  # the static site has its scenes parsed, and none of these libraries
 
@@ -103,12 +138,12 @@ def _parse(name: str, file: str, content: bytes) -> Scene:
 def _decoded(content: bytes) -> str:
     try:
         encoding = encoding_of(content) if content else "utf-8"
-        is_a_guess = not encoding.startswith("utf") and sum(byte > 127 for byte in content) < TELLING_BYTES
+        is_a_guess = not encoding.startswith("utf") and sum(byte > 127 for byte in content) < FEWEST_TO_DETECT
         return content.decode("cp1252" if is_a_guess else encoding)
     except (Refusal, UnicodeError):
         raise Fault(1, "This is not a text file. Save it as plain text, in UTF-8.") from None
 
 
 def edition(scenes: list[Scene]) -> str:
-    """Changes with anything that students see. Notes are no part of a scene's `repr`."""
+    """A digest that changes with anything that students see. Notes are no part of a scene's `repr`."""
     return hashlib.sha256(repr(scenes).encode()).hexdigest()[:12]

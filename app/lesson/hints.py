@@ -10,4 +10,4 @@ def hint(given: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if close := get_close_matches(given, names, n=1):
         return f"Did you mean “{close[0]}”?"
-    return f"Use {listed(names, 'or')}."
+    return f"Use {listed(names, 'or')}." if names else ""

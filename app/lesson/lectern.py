@@ -1,4 +1,4 @@
-"""The line between the presenter's windows: each hears of the stage and the votes, and can move another."""
+"""Joins the presenter's windows. Each hears of the stage and the votes, and can move the class's window."""
 
 import asyncio
 from collections.abc import Iterator
@@ -16,7 +16,8 @@ HEARTBEAT_SECONDS = 1.0
 
 @dataclass(eq=False)
 class Listener:
-    window: str | None  # of a lesson's page, which can be moved
+    window: str | None  # the name of a window that shows the lesson, and so can be moved
+    connected: bool = True
     moves: list[dict[str, str | None]] = field(default_factory=list)
     woken: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -61,6 +62,12 @@ class Lectern:
             leader.moves.append({"move": move, "scene": scene})
             leader.woken.set()
         return leader is not None
+
+    def hang_up(self) -> None:
+        """Ends every connection. Pages connect again, and only those of presenters are let in."""
+        for listener in self._listeners:
+            listener.connected = False
+        self._wake()
 
     def _leader(self) -> Listener | None:
         """The newest, as a window's last socket may not have been seen to close yet."""

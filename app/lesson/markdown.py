@@ -179,6 +179,8 @@ def _as_html(token: Token, html: str) -> None:
 
 
 def _plain(token: Token) -> str:
+    if token.type == "image" and not token.content:  # or two such options would read the same
+        return unquote(str(token.attrs["src"]))[-100:]
     if token.children is not None:
         return "".join(map(_plain, token.children))
     if token.type == "fact":

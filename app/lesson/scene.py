@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
+from ..caller import digest
+
 
 class Fault(Exception):
     """A mistake in a scene's file. Lines count from 1."""
@@ -84,7 +86,7 @@ class Scene:
     needs: Needs = field(default_factory=Needs)
 
     def spoiled(self, fault: Fault) -> "Scene":
-        """What stands in for it. Later scenes still need its chapter, and the plan its time."""
+        """A scene that shows only the fault. It keeps the chapter and the minutes, which others count on."""
         return Scene(
             self.name,
             self.file,
@@ -101,6 +103,23 @@ class Scene:
         return bool(self.options or self.answer.html or self.revealed_figure or self.revealed_view)
 
     @property
+    def wording(self) -> tuple[str, list[str]]:
+        """The question and its options, as plain text."""
+        return self.question.text or self.title.text, [option.words.text for option in self.options]
+
+    @property
+    def version(self) -> str:
+        return version_of(*self.wording)
+
+    @property
     def is_scored(self) -> bool:
         """A question may also just ask for opinions."""
         return any(option.right_if for option in self.options)
+
+
+def version_of(question: str, options: list[str]) -> str:
+    """Options go by number, which means something else once they are reworded or reordered.
+
+    So whatever carries such a number carries this digest too: a page, a vote, a tally, a right answer.
+    """
+    return digest(repr((question, options)))[:16]

@@ -17,6 +17,8 @@ from .votes import Poll
 @with_config(ConfigDict(use_attribute_docstrings=True))
 class Tally(TypedDict):
     scene: str
+    version: str
+    """Changes when the question or its options are edited."""
     round: int
     """Counting from 1."""
     open: bool
@@ -26,7 +28,7 @@ class Tally(TypedDict):
     option: int | None
     """The caller's own vote."""
     counts: NotRequired[list[int]]
-    """Of each option. Students get them only after the reveal."""
+    """The votes for each option. Students get them only after the reveal."""
     earlier: NotRequired[list[list[int]]]
     """The counts of the rounds before."""
 
@@ -34,10 +36,11 @@ class Tally(TypedDict):
 def tally(poll: Poll, caller: Caller, followers: set[str]) -> Tally:
     found = Tally(
         scene=poll.scene,
+        version=poll.version,
         round=poll.round,
         open=not poll.revealed,
         answered=len(poll.votes),
-        present=len(poll.votes.keys() | map(poll.voter, followers)),
+        present=len(poll.votes.keys() | map(poll.voter, followers) if poll.votes else followers),
         option=poll.votes.get(poll.voter(caller.id)),
     )
     if caller.is_presenter or poll.revealed:

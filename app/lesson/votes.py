@@ -13,7 +13,7 @@ from ..errors import Refusal
 from ..quotas import Limits
 from ..store import Store
 from .folder import Lesson
-from .scene import Scene
+from .scene import Scene, version_of
 
 NOTES = "votes/"  # the start of each poll's name
 
@@ -27,9 +27,13 @@ class Poll(BaseModel, frozen=True):
     revealed: bool = False
 
     @property
+    def version(self) -> str:
+        return version_of(self.question, self.options)
+
+    @property
     def name(self) -> str:
-        """Other words make another poll, so no vote is ever shown beside an option that it was not for."""
-        return f"{NOTES}{self.scene}/{digest(repr((self.question, self.options)))[:16]}"
+        """An edited question gets a new poll, so no vote is shown beside an option that it was not for."""
+        return f"{NOTES}{self.scene}/{self.version}"
 
     @property
     def round(self) -> int:
@@ -41,7 +45,7 @@ class Poll(BaseModel, frozen=True):
         return [counted[option] for option in range(len(self.options))]
 
     def voter(self, caller_id: str) -> str:
-        """Different for each question and round, and not the name that a student's runs are stored under."""
+        """A name for this question and round alone, so stored votes do not name a student."""
         return digest(f"{self.scene} {self.round} {caller_id}")[:16]
 
 
@@ -64,8 +68,8 @@ class Votes:
     def poll(self, scene: Scene) -> Poll:
         if not scene.options:
             raise Refusal(404, scene.fault or f"The scene {scene.name} has nothing to vote on.")
-        options = [option.words.text for option in scene.options]
-        new = Poll(scene=scene.name, question=scene.question.text or scene.title.text, options=options)
+        question, options = scene.wording
+        new = Poll(scene=scene.name, question=question, options=options)
         return self._polls.get(new.name, new)
 
     def on_stage(self, shown: Shown) -> Poll | None:
@@ -109,7 +113,7 @@ class Votes:
             self._limits.check_newcomer(voters, self._limits.viewers)
 
     async def _follow(self, shown: Shown) -> None:
-        """The reveal closes a round. A seen answer stays seen, so hiding it reopens only an empty one."""
+        """Revealing the answer closes a round. Hiding it again reopens the round only if nobody voted."""
         async with self._changing:
             if not (poll := self.on_stage(shown)):
                 return

@@ -9,6 +9,7 @@ from ..store import Store
 from .pairing import Pairing
 
 COOKIE_SECONDS = 180 * 24 * 3600
+PAIRED = "paired"  # the note that lists the digests of the phones that were let in by a code
 
 
 class Access:
@@ -18,6 +19,7 @@ class Access:
         self._config = config
         self._store = store
         self._presenters = {row[0] for row in store.read("SELECT digest FROM presenters")}
+        self._paired = set((store.note(PAIRED) or "").split())
         # Cookies are shared by all ports of a host, so each data folder names its own.
         self._cookie_name = f"dropout-lab-{digest(str(config.folder.resolve()))[:8]}"
         self.pairing = Pairing()
@@ -32,7 +34,7 @@ class Access:
         known = connection.cookies.get(self._cookie_name)
         secret = known or new_secret()
         identity = digest(secret)
-        if self._presenters & {identity, key_digest}:
+        if any(digests & {identity, key_digest} for digests in (self._presenters, self._paired)):
             return Caller(PRESENTER), None
         return Caller(identity, key_digest, is_new=not known), None if known else self._cookie(secret)
 
@@ -41,24 +43,27 @@ class Access:
         invitation = self.invitation
         if invitation is None or digest(token) != digest(invitation):
             raise Refusal(
-                403, "This link has been used, or is out of date. Restart Dropout Lab for a new one."
+                403, "This link has been used, or is out of date. Restart Dropout Lab to get a new one."
             )
         self.invitation = None
         secret = new_secret()
         try:
-            await self._admit(digest(secret))
+            await self._store.execute("REPLACE INTO presenters VALUES (?)", [digest(secret)])
         except Refusal:
             self.invitation = invitation
             raise
+        self._presenters.add(digest(secret))
         return self._cookie(secret)
 
     async def admit_by_code(self, code: str) -> None:
         """Make a presenter of the visitor who was shown this code."""
-        await self._admit(self.pairing.take(code))
+        self._paired.add(self.pairing.take(code))
+        await self._store.try_note(PAIRED, " ".join(self._paired))
 
-    async def _admit(self, identity: str) -> None:
-        await self._store.execute("REPLACE INTO presenters VALUES (?)", [identity])
-        self._presenters.add(identity)
+    async def sign_out_paired(self) -> None:
+        """Every phone that a code let in is a student again. Whoever used a presenter's link stays."""
+        self._paired.clear()
+        await self._store.execute("DELETE FROM notes WHERE name = ?", [PAIRED])
 
     def _cookie(self, secret: str) -> str:
         rules = f"Path={self._config.prefix or '/'}; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax"

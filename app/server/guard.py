@@ -18,6 +18,10 @@ PROXIED = (
     "This request seems to come through a proxy, where every visitor would be the presenter. "
     "Start Dropout Lab with --public-url and the address that the proxy serves it at."
 )
+UNKNOWN_HOST = (
+    "Dropout Lab does not know the host name in this address. "
+    "Use the address that it printed, or start it with --public-url and this address."
+)
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
@@ -69,7 +73,7 @@ class Guard:
         headers = connection.headers
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
-            return Refusal(403, "Unknown host name. To serve under it, start Dropout Lab with --public-url.")
+            return Refusal(403, UNKNOWN_HOST)
         origin_is_ours = headers.get("origin") in (None, f"http://{host}", self._public_origin)
         site_is_ours = headers.get("sec-fetch-site") in (None, "none", "same-origin")
         follows_link = connection.scope.get("method") == "GET" and headers.get("sec-fetch-dest") == "document"

@@ -13,7 +13,7 @@ from ..quotas import MB
 
 JSON_BYTES = 100_000  # the limit on a body, unless its route reads a file
 FILE_BYTES = 40 * MB  # of students' files in memory at once; each is copied a few times on its way
-A_CLASS = 20  # live connections
+A_CLASS = 20  # live connections, from which the workers get ready for a class
 FREE_ROUNDS = 8  # of the event loop, between two students' requests in a crowd
 SILENT_SECONDS, FILE_SECONDS = 15, 180  # that a student's file may stall, and take in all
 
@@ -52,10 +52,10 @@ class Traffic:
 
 
 class Turnstile:
-    """Lets one request in every few rounds of the event loop, callers taking turns.
+    """Lets students' requests in one at a time, a few rounds of the event loop apart, callers taking turns.
 
-    Most rounds then stay short. The presenter's request needs a dozen, and one more for each connection
-    that waits to be accepted before it.
+    That keeps each round short. It matters to the presenter, whose request skips this line but takes about
+    a dozen rounds to answer.
     """
 
     def __init__(self) -> None:
@@ -114,7 +114,7 @@ async def _while_wanted(app: ASGIApp, scope: Scope, receive: Receive, send: Send
 
 
 class FileRoom:
-    """Students' files wait unread until there is memory for them. A caller has one in hand at a time."""
+    """Students' files wait unread until there is memory for them. Each caller sends one at a time."""
 
     def __init__(self) -> None:
         self._sizes: dict[str, int] = {}

@@ -220,6 +220,21 @@ def test_an_edit_shows_on_reloading_and_a_fault_spoils_no_other_scene(hall, writ
     assert re.match(r"04-d.md, line 6: .*“twin_error”", presenter.ok("GET", "/api/lesson/d", 422)["detail"])
 
 
+def test_the_folder_is_read_again_only_when_a_scene_or_its_picture_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr("dropout_lab.app.lesson.folder.CLOCK_TICK_SECONDS", -1)
+    (tmp_path / "pictures").mkdir()
+    (tmp_path / "1-a.md").write_text("# A\n\n![](pictures/a.svg)", encoding="utf-8")
+    lesson = Lesson(tmp_path)
+    assert lesson.contents() is lesson.contents()
+    assert "no picture" in lesson.scene("a").fault
+    (tmp_path / "pictures" / "a.svg").write_text(SVG, encoding="utf-8")
+    assert lesson.scene("a").fault is None
+    (tmp_path / "1-a.md").write_text("# Edited", encoding="utf-8")
+    assert lesson.scene("a").title.text == "Edited"
+    (tmp_path / "2-b.md").write_text("# B", encoding="utf-8")
+    assert [scene.name for scene in lesson.scenes()] == ["a", "b"]
+
+
 def test_no_panel_of_the_lab_takes_the_lesson_down(hall, write):
     for panel in (TEMPLATES / "panels").glob("*.html"):
         write(f"01-{panel.stem}.md", f"# T\n\n```panel\n{panel.stem}\n```")

@@ -72,6 +72,7 @@ def test_a_student_has_one_vote_until_the_reveal_and_sees_counts_only_after_it(l
         for follower in (first, second):
             follower.until(lambda state: "stage" in state)
         seen = vote(ann, 1)
+    del seen["version"]
     assert seen == {"scene": "keep", "round": 1, "open": True, "answered": 2, "present": 3, "option": 1}
     assert "counts" not in ann.ok("GET", "/api/votes")[0]
     assert lecturer.ok("GET", VOTES)["counts"] == [0, 1, 1]
@@ -143,6 +144,7 @@ def test_a_student_gets_no_notes_and_leads_nothing(lecturer):
         ("POST", f"{VOTES}/rounds"),
         ("POST", "/api/lectern/moves"),
         ("POST", "/api/presenters"),
+        ("DELETE", "/api/presenters"),
     ]:
         student.ok(method, path, 403)
     with student.websocket_connect("/api/lectern") as socket, pytest.raises(WebSocketDisconnect):
@@ -152,12 +154,51 @@ def test_a_student_gets_no_notes_and_leads_nothing(lecturer):
     assert "Secret words." in lecturer.get("/presenter").text
 
 
-def test_the_presenter_lets_one_phone_in_by_its_code(lecturer):
+def test_the_presenter_lets_one_phone_in_by_its_code_and_signs_it_out(lecturer):
     phone, other = lecturer.visitor(), lecturer.visitor()
     code, _ = (re.search(r'"code">([\d ]+)<', each.get("/presenter").text)[1] for each in (phone, other))
     lecturer.ok("POST", "/api/presenters", 204, json={"code": code})
     lecturer.ok("POST", "/api/presenters", 404, json={"code": code})
     assert [each.get("/presenter").status_code for each in (phone, other)] == [200, 403]
+
+    with phone.websocket_connect("/api/lectern") as listening:
+        listening.receive_json()
+        lecturer.ok("DELETE", "/api/presenters", 204)
+        with pytest.raises(WebSocketDisconnect):
+            [listening.receive_json() for _ in range(20)]
+    assert [each.get("/presenter").status_code for each in (phone, lecturer)] == [403, 200]
+
+
+def test_a_phone_stays_signed_in_or_out_after_a_restart(tmp_path):
+    def is_presenter(lab, cookies):
+        (phone := lab.visitor()).cookies = cookies
+        return phone.ok("GET", "/api/session")["presenter"]
+
+    with open_lab(tmp_path, classroom=True) as lab:
+        code = re.search(r'"code">([\d ]+)<', (phone := lab.visitor()).get("/presenter").text)[1]
+        lab.ok("POST", "/api/presenters", 204, json={"code": code})
+    with open_lab(tmp_path, classroom=True) as lab:
+        assert is_presenter(lab, phone.cookies)
+        lab.ok("DELETE", "/api/presenters", 204)
+    with open_lab(tmp_path, classroom=True) as lab:
+        assert not is_presenter(lab, phone.cookies)
+
+
+@pytest.mark.parametrize("options", [("Yes", "No"), ("![](a.svg)", "![](b.svg)")])
+def test_a_vote_from_before_the_options_were_reordered_is_refused(lecturer, folder, options):
+    def ask(first, second):
+        text = f"# Edited\n## Question\nWhich?\n- {first}\n- {second}"
+        (folder / "03-edited.md").write_text(text, encoding="utf-8")
+        return student.ok("GET", "/api/votes/edited")["version"]
+
+    for picture in ("a.svg", "b.svg"):
+        (folder / picture).write_text("<svg/>", encoding="utf-8")
+    student = lecturer.visitor()
+    old, new = ask(*options), ask(*reversed(options))
+    assert (
+        student.ok("PUT", "/api/votes/edited", 409, json={"option": 0, "version": old})["field"] == "version"
+    )
+    assert student.ok("PUT", "/api/votes/edited", json={"option": 0, "version": new})["answered"] == 1
 
 
 def test_a_move_reaches_only_the_window_that_leads(lecturer):

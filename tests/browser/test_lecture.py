@@ -173,10 +173,35 @@ def test_the_lecturers_phone_has_the_notes_and_moves_the_projector(visit, hall):
     remote.get_by_label("Go to a scene").select_option("extra")
     projector.wait_for_url("**/lesson/extra")
     remote.get_by_role("button", name="Restart the timer").tap()
-    projector.close()
-    expect(remote.get_by_text("No window is showing the lesson")).to_be_visible()
+    projector.get_by_role("link", name="Lab", exact=True).click()
+    expect(remote.get_by_text("The class sees the Lab.")).to_be_visible()
     remote.get_by_label("Go to a scene").select_option("welcome")
     expect(remote.get_by_text("Smile first.")).to_be_visible()
+
+    projector.get_by_role("link", name="Lesson", exact=True).click()
+    projector.get_by_role("button", name="Presenter").click()
+    projector.get_by_role("button", name="Sign all phones out").click()
+    expect(remote.get_by_role("heading", name="For the presenter only")).to_be_visible()
+
+
+def test_open_pages_take_up_options_that_are_reordered_mid_lecture(visit, hall, folder):
+    projector = hall.present(visit, "lesson/extra")
+    expect(projector.locator("#scene-extra")).to_be_visible()
+    phone = visit(f"{hall.url}/lesson?follow", size=PHONE, has_touch=True)
+    votes(phone, "Yes")
+    reordered = FILES["04-extra.md"].replace("- [x] Yes\n- No", "- No\n- [x] Yes")
+    (folder / "04-extra.md").write_text(reordered, encoding="utf-8")
+    for page in (projector, phone):
+        expect(page.locator("#scene-extra .label")).to_have_text(["No", "Yes"])
+    expect(phone.get_by_text("Tap an answer to vote.")).to_be_visible()
+    expect(phone.locator("#scene-extra")).not_to_contain_text("your guess")
+    with phone.expect_request(lambda request: request.method == "PUT") as sent:
+        votes(phone, "Yes")
+    assert sent.value.post_data_json["version"] == sent.value.response().json()["version"]
+    expect(projector.locator("#scene-extra .turnout")).to_contain_text("1 of")
+    projector.keyboard.press("PageDown")
+    expect(projector.locator("#scene-extra [data-verdict=right]")).to_contain_text(re.compile("Yes.*100%"))
+    assert projector.request.delete(f"{hall.url}/api/votes").ok  # the other tests count the class's score
 
 
 def test_alone_the_lesson_ends_with_the_score_of_first_guesses(visit):
@@ -184,7 +209,7 @@ def test_alone_the_lesson_ends_with_the_score_of_first_guesses(visit):
     page.get_by_role("button", name="Yes, always").click()
     page.get_by_role("button", name="Back", exact=True).click()
     page.get_by_role("button", name="No, it varies").click()
-    page.get_by_role("link", name="Survivors speak up").click()
+    page.get_by_role("link", name="The scaling problem").click()
     page.get_by_role("button", name="0.25").click()
     page.get_by_role("link", name="Your score").click()
     expect(page.locator(".ending")).to_contain_text("1 of 2 right.")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from dropout_lab.app.lesson.folder import Lesson
 from tests.browser.looks import overflow, serious_findings, smallest_text
+from tests.lesson_answers import RIGHT_ANSWERS, right_answers
 
 RACES = ("overfitting", "race", "hurts")
 DIAGRAMS = ("transformer",)
@@ -55,6 +56,7 @@ def test_the_clicker_alone_brings_up_each_answer_and_its_evidence(visit, api):
         )
         page.keyboard.press("PageDown")
     assert serious_findings(page) == []
+    assert right_answers(api) == RIGHT_ANSWERS
 
     def last(preset, network, series):
         run = api.post(f"examples/{preset}").json()["id"]

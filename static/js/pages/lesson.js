@@ -10,11 +10,12 @@ import { once, reportingErrors } from "../ui/notice.js";
 import { share, writes } from "../ui/panel.js";
 import { startShell } from "../ui/shell.js";
 import { loadAnswer, reveals } from "./lesson/answers.js";
+import { keepUpWith, matchesPage } from "./lesson/edits.js";
 import { fetchFigures } from "./lesson/figures.js";
 import {
   forgetAnswer,
+  forgetEditedQuestions,
   forgetProgress,
-  keepUpWith,
   progress,
   saveGuess,
   saveProgress,
@@ -147,7 +148,7 @@ async function present() {
   startLecture();
   listen(windowName, (news) => {
     if (!news) return;
-    const tally = state.session?.classroom ? news.tally : null;
+    const tally = state.session?.classroom && news.tally && matchesPage(news.tally) ? news.tally : null;
     if (JSON.stringify(tally) !== JSON.stringify(state.tally)) update({ tally });
     for (const { move, scene } of news.moves) {
       tellEvenIfHidden();
@@ -239,6 +240,7 @@ shortcuts({
 });
 
 update({ edition });
+forgetEditedQuestions();
 startRewind();
 await startShell();
 if (!state.following) showAddress();

@@ -9,8 +9,8 @@ import { on, once, reportingErrors } from "../ui/notice.js";
 import { startShell } from "../ui/shell.js";
 import { answers, faults, fillFacts, loadAnswer, reveals } from "./lesson/answers.js";
 import { roundsOf, showVotes, turnout } from "./lesson/bars.js";
+import { keepUpWith, matchesPage } from "./lesson/edits.js";
 import { startLecture } from "./lesson/lecture.js";
-import { keepUpWith } from "./lesson/progress.js";
 
 /** @import { News } from "../state/lectern.js" */
 
@@ -67,7 +67,10 @@ function draw() {
   const { stage, tally, movable } = latest;
   const { scene, revealed, shared } = /** @type {Record<string, any>} */ (movable ? stage.view : {});
   const away = Object.assign(one(document, ".away"), { hidden: movable });
-  write(away, `${ELSEWHERE[stage.page]} Until you open Lesson on the projector, you turn only these notes.`);
+  write(
+    away,
+    `${ELSEWHERE[stage.page]} Until you open Lesson on the projector, Back and Next change only this page.`,
+  );
   const cue = named(scene) ?? shown ?? cues[0];
   if (cue !== shown) turnTo(cue);
 
@@ -75,10 +78,11 @@ function draw() {
   write(one(forward, "span"), label);
   back.disabled = cue === cues[0] && !revealed;
   forward.disabled = cue === cues.at(-1) && label === "Next";
-  const votes = state.session?.classroom && tally?.scene === cue.dataset.scene ? tally : null;
+  const hasVotes = state.session?.classroom && tally && tally.scene === cue.dataset.scene;
+  const votes = hasVotes && matchesPage(tally) ? tally : null;
   // A new round has its own bars from the start, or those of the last would pass for them.
   const rounds = votes?.counts && roundsOf(votes).length ? [...(votes.earlier ?? []), votes.counts] : [];
-  const key = rounds.length > 1 ? `. Pale: round ${rounds.length - 1}.` : "";
+  const key = rounds.length > 1 ? `. The pale bars are round ${rounds.length - 1}.` : "";
   showVotes(cue, rounds, votes ? turnout(votes) + key : "");
   for (const again of all(cue, "[name=again]")) again.hidden = !votes?.answered;
   showTime();
@@ -93,7 +97,7 @@ function showTime() {
   const [starts, ends] = [shown?.dataset.starts, shown?.dataset.ends].map((minutes) => 60 * Number(minutes));
   const plan = one(document, ".plan");
   write(one(document, ".elapsed"), inMinutes(elapsed));
-  write(plan, ends > starts ? `plan ${inMinutes(starts)}–${inMinutes(ends)}` : "");
+  write(plan, ends > starts ? `planned: ${inMinutes(starts)}–${inMinutes(ends)}` : "");
   plan.classList.toggle("late", elapsed > ends);
   write(one(document, ".clock"), new Date().toLocaleTimeString([], { timeStyle: "short" }));
 }

@@ -2,6 +2,7 @@
 import { ApiError, get } from "../../state/api.js";
 import { cached } from "../../state/pace.js";
 import { all, write } from "../../ui/dom.js";
+import { matchesPage } from "./edits.js";
 
 /** @import { SceneAnswer } from "api" */
 
@@ -12,7 +13,8 @@ export const faults = new Map();
 
 const load = cached(async (name) => {
   try {
-    answers.set(name, await get(`lesson/${name}`));
+    const answer = await get(`lesson/${name}`);
+    if (matchesPage({ scene: name, version: answer.version })) answers.set(name, answer);
   } catch (error) {
     if (!(error instanceof ApiError && error.field === "scene")) throw error;
     faults.set(name, error.message);

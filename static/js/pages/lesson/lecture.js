@@ -17,6 +17,10 @@ export function startLecture() {
     form.reset();
     notify("That phone is now a presenter.");
   });
+  once(one(dialog, ".unpair"), "click", async () => {
+    await send("DELETE", "presenters");
+    notify("No phone that was let in by a code is a presenter any more.");
+  });
   const askFirst = (/** @type {boolean} */ asking) => {
     one(dialog, ".offer").hidden = asking;
     one(dialog, ".confirm").hidden = !asking;

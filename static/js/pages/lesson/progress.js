@@ -1,6 +1,8 @@
 /** Where this tab is in the lesson. It outlasts a reload, and a visit to another page. */
 import { recall, remember } from "../../state/remembered.js";
 import { state } from "../../state/store.js";
+import { notify } from "../../ui/notice.js";
+import { versions } from "./edits.js";
 
 const blank = () => ({
   /** The scene last on screen, and how it was shown. */
@@ -11,6 +13,8 @@ const blank = () => ({
   scored: /** @type {Record<string, number | undefined>} */ ({}),
   revealed: /** @type {Record<string, boolean>} */ ({}),
   revealedOnce: /** @type {Record<string, boolean>} */ ({}),
+  /** The versions of the questions that the guesses are for. */
+  versions: Object.fromEntries(versions),
 });
 
 export const progress = { ...blank(), ...recall("lesson", {}) };
@@ -46,13 +50,14 @@ export function forgetAnswer(scene) {
 
 export const forgetProgress = () => remember("lesson", Object.assign(progress, blank()));
 
-/**
- * After the lesson's files were edited, an open page is out of date. It reloads once for each edition it hears of.
- * @param {string | undefined} own
- * @param {string | undefined} presenters
- */
-export function keepUpWith(own, presenters) {
-  if (!presenters || recall("edition", "") === presenters) return;
-  remember("edition", presenters);
-  if (own !== presenters) location.reload();
+/** A guess is the number of an option, so it is void once its question has been edited. */
+export function forgetEditedQuestions() {
+  for (const [scene, version] of versions) {
+    if ((progress.versions[scene] ?? version) === version) continue;
+    if (scene === progress.scene && progress.guesses[scene] !== undefined)
+      notify("This question has been edited. Please answer it again.");
+    saveGuess(scene, undefined, true);
+    delete progress.revealedOnce[scene];
+  }
+  remember("lesson", Object.assign(progress, { versions: Object.fromEntries(versions) }));
 }

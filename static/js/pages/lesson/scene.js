@@ -81,7 +81,7 @@ export function fill(scene, guess) {
   one(scene, ".pending").hidden = known || !reveals(scene);
   write(
     one(scene, ".pending"),
-    shared.racing ? "The answer comes at the finish." : "Waiting for the answer…",
+    shared.racing ? "The answer comes when training ends." : "Waiting for the answer…",
   );
   fillQuestion(scene, guess, known ? (answer?.right ?? null) : null);
   fit(scene);

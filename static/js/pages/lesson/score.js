@@ -5,6 +5,7 @@ import { all, make, one, write } from "../../ui/dom.js";
 import { percent } from "../../ui/format.js";
 import { answers, fillFacts, loadAnswer } from "./answers.js";
 import { bar, roundsOf, total } from "./bars.js";
+import { matchesPage } from "./edits.js";
 import { progress } from "./progress.js";
 
 /** @import { Tally } from "api" */
@@ -13,7 +14,7 @@ import { progress } from "./progress.js";
 export async function showScore(ending) {
   const { classroom, presenter } = state.session ?? {};
   const isClass = classroom && presenter;
-  const tallies = /** @type {Tally[]} */ (classroom ? await get("votes") : []);
+  const tallies = /** @type {Tally[]} */ (classroom ? await get("votes") : []).filter(matchesPage);
   const questions = all(document, ".scene[data-scored]").map((scene) => {
     const name = scene.dataset.scene ?? "";
     const tally = tallies.find((each) => each.scene === name);

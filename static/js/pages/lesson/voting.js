@@ -3,6 +3,7 @@ import { ApiError, get, send } from "../../state/api.js";
 import { oneAtATime } from "../../state/pace.js";
 import { state, update, watch } from "../../state/store.js";
 import { notify } from "../../ui/notice.js";
+import { matchesPage, versions } from "./edits.js";
 import { progress, saveGuess } from "./progress.js";
 
 /** @import { Tally } from "api" */
@@ -16,7 +17,8 @@ const exchange = oneAtATime(async () => {
   let counted = /** @type {Tally | null} */ (null);
   while (unsent.size) {
     const [[scene, vote]] = unsent;
-    counted = await send("PUT", `votes/${scene}`, vote, {}, { essential: true }).catch((error) => {
+    const body = { ...vote, version: versions.get(scene) };
+    counted = await send("PUT", `votes/${scene}`, body, {}, { essential: true }).catch((error) => {
       if (!(error instanceof ApiError)) throw error;
       notify(error.message);
       return null;
@@ -30,7 +32,7 @@ const exchange = oneAtATime(async () => {
 
 /** @param {Tally | null} tally */
 function adopt(tally) {
-  if (!tally || unsent.has(tally.scene) || !state.following) return;
+  if (!tally || unsent.has(tally.scene) || !state.following || !matchesPage(tally)) return;
   const { scene, option, round, open } = tally;
   if (option !== null) saveGuess(scene, option, true);
   else if (open) saveGuess(scene, undefined, round === 1);
