@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import dropout, network
 from ..arrays import Floats
+from ..dropout import Dropout
 from ..network import Gates
 from ..relatives import ON_WEIGHTS
 from ..results import Finding, Result, about
@@ -40,7 +41,7 @@ def demonstrate(
     activations: Sequence[float] = ACTIVATIONS, keep: float = 0.8, seed: int = 1, draws: int = 200_000
 ) -> Scaling:
     """Dropout applied to a few activations once, and then averaged over `draws` more times."""
-    h, layer, rng = np.array(activations, float), dropout.Dropout(keep), np.random.default_rng(seed)
+    h, layer, rng = np.array(activations, float), Dropout(keep), np.random.default_rng(seed)
 
     def dropped(count: int) -> tuple[Floats, Floats]:
         mask = layer.mask(rng.random((count, len(h))))
@@ -92,22 +93,21 @@ def layer_inputs(trainer: Trainer) -> LayerInputs:
     def received(gates: Gates) -> list[float]:
         sizes = [np.abs(layer.sent) for layer in network.forward(params, x, gates)]
         for i, gate in enumerate(gates):
-            if (
-                gate is not None and gate.ndim == ON_WEIGHTS
-            ):  # each connection carries the value times its gate
-                sizes[i] = sizes[i] * gate.mean(axis=-1)
+            if gate is not None and gate.ndim == ON_WEIGHTS:
+                sizes[i] = sizes[i] * gate.mean(axis=-1)  # each connection carries the value times its gate
         return [float(each.mean()) for each in sizes]
 
-    def in_training(mistake: str | None) -> list[float]:
-        scheme = replace(settings, input_keep=keeps[0], keep=tuple(keeps[1:]), mistake=mistake)
-        source = sampling.stream(trainer, sampling.Topic.SCALING)
-        each = [
-            received(masks.fresh_gates(scheme, params.architecture, source, len(x))) for _ in range(draws)
-        ]
-        return list(map(float, np.mean(each, axis=0)))
+    source, with_scaling, without = sampling.stream(trainer, sampling.Topic.SCALING), [], []
+    coins_alone = replace(settings, input_keep=keeps[0], keep=tuple(keeps[1:]), mistake="no_scaling")
+    for _ in range(draws):
+        coins = masks.fresh_gates(coins_alone, params.architecture, source, len(x))
+        without.append(received(coins))
+        with_scaling.append(
+            received([Dropout(keep).gate(mask) for keep, mask in zip(keeps, coins, strict=True)])
+        )
 
-    inverted = Received(train=in_training(None), test=received(()))
-    unscaled = Received(train=in_training("no_scaling"), test=inverted.test)
+    inverted = Received(train=np.mean(with_scaling, axis=0).tolist(), test=received(()))
+    unscaled = Received(train=np.mean(without, axis=0).tolist(), test=inverted.test)
     # Multiplying the weights out of a layer by keep is the same as multiplying what the layer sends.
     shrunk = received([np.full((1, 1), keep, np.float32) for keep in keeps])
     return LayerInputs(

@@ -11,7 +11,7 @@ the second term are gone. No network here trains with it: this measures what suc
 
 import numpy as np
 
-from .. import dropout, network
+from .. import network
 from ..arrays import Floats
 from ..dropout import Dropout
 from ..results import Finding, Result, about
@@ -47,21 +47,24 @@ def measure(trainer: Trainer) -> Variance:
     """The weights stay as they are, and only the keep applied to them varies."""
     data, params = sampling.examples_for(trainer, EXAMPLES), trainer.params.network(0)
     evidence = Evidence(trainer, data, "dropout")
-    h, weights = network.forward(params, data.test_x[None])[1].h[0], params.weights[1][0].astype(np.float64)
-    weights = weights[:, (h @ weights).std(axis=0) > 0]  # a constant cannot be normalised
+    h, weights = network.forward(params, data.test_x[None])[1].h[0], params.weights[1][0]
+    sums = h.astype(np.float64) @ weights
+    varies = sums.std(axis=0) > 0  # a constant cannot be normalised
+    sums, weights = (sums - sums.mean(axis=0))[:, varies].astype(np.float32), weights[:, varies]
     draws = min(MOST_DRAWS, max(1, sampling.affordable_passes(trainer, len(h)) // len(KEEPS)))
     uniforms = sampling.stream(trainer, sampling.Topic.VARIANCE).uniforms(draws, *h.shape)
-    objection = evidence.objection()
-    shifts = [_shift(h, weights, Dropout(keep), uniforms, objection) for keep in KEEPS if weights.size]
-    fields = evidence.fields()
+    objection, fields = evidence.objection(), evidence.fields()
+    shifts = [_shift(h, weights, sums, Dropout(keep), uniforms, objection) for keep in KEEPS if weights.size]
     if not shifts:
         fields["breakdown"] = "The first hidden layer sends the same for every example, so nothing varies."
     return Variance(**fields, centres=((EDGES[:-1] + EDGES[1:]) / 2).round(2).tolist(), shifts=shifts)
 
 
-def _shift(h: Floats, weights: Floats, layer: Dropout, uniforms: Floats, objection: Finding | None) -> Shift:
-    test = h @ weights
-    train = dropout.forward(h, layer.gate(layer.mask(uniforms))).reshape(-1, h.shape[1]) @ weights
+def _shift(
+    h: Floats, weights: Floats, test: Floats, layer: Dropout, uniforms: Floats, objection: Finding | None
+) -> Shift:
+    """`test` is the sums with no masks, less their means. With masks they are that plus the gates' noise."""
+    train = np.concatenate([test + (h * (layer.gate(layer.mask(each)) - 1)) @ weights for each in uniforms])
     added = (1 - layer.keep) / layer.keep * np.square(h).mean(axis=0) @ np.square(weights)
     expected_ratio = 1 / float(np.mean(test.var(axis=0) / (test.var(axis=0) + added)))
     mean, deviation = train.mean(axis=0), np.maximum(train.std(axis=0), 1e-30)
@@ -79,7 +82,9 @@ def _shift(h: Floats, weights: Floats, layer: Dropout, uniforms: Floats, objecti
 
 
 def _density(values: Floats) -> list[float]:
-    return list((np.histogram(values, EDGES)[0] / values.size / np.diff(EDGES)).round(4).tolist())
+    return list(
+        (np.histogram(values, EDGES.astype(values.dtype))[0] / values.size / np.diff(EDGES)).round(4).tolist()
+    )
 
 
 def _finding(ratio: float, spread: float) -> Finding:
