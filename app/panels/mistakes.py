@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 from fastapi import APIRouter
 
@@ -40,14 +41,25 @@ IN_PYTORCH = {  # right, then wrong
     },
 }
 SUMMARIES = {  # where the mistake's own docstring speaks of dropout alone
-    (
-        "gaussian",
-        "swapped_keep",
-    ): "Keep is read as the drop probability, so the noise has the wrong variance.",
+    ("gaussian", "swapped_keep"): "Keep is read as the drop probability, so the noise has the wrong size.",
     ("gaussian", "dropout_at_test"): "The noise stays on at test time, so each prediction is a random one.",
-    ("gaussian", "no_backward_mask"): "The gradient skips the gate, so it takes no account of the noise.",
-    ("dropconnect", "no_backward_mask"): "The gradient skips the gate, so dropped weights are blamed for an "
-    "output they had no part in.",
+    ("gaussian", "no_backward_mask"): "The backward pass leaves out the random multipliers, "
+    "so the gradient is wrong.",
+    (
+        "dropconnect",
+        "no_backward_mask",
+    ): "The backward pass leaves out the mask, so dropped weights are blamed "
+    "for an output they had no part in.",
+}
+# The presets are made for dropout. These changes make the mistake show as clearly under the other methods.
+TO_SHOW: dict[tuple[str, str], dict[str, Any]] = {
+    ("gaussian", "dropout_at_test"): {"label_noise": 0},
+    ("dropconnect", "dropout_at_test"): {
+        "dataset": "circles",
+        "label_noise": 0,
+        "hidden": [10],
+        "keep": 0.25,
+    },
 }
 RULES = {  # what is multiplied, by which line, and in PyTorch
     "bernoulli": ("value", Dropout.gate, "nn.Dropout(p=1 - keep)"),
@@ -77,7 +89,11 @@ class Mistake(Result):
     gate: Line = about("The method itself: what it multiplies by. The same for every mistake.")
     rule: str = about("The words that lead up to `gate`.", "Dropout multiplies each value by")
     rule_in_pytorch: str
-    refusal: str | None = about("Why the method can't make this mistake. The lines are then dropout's.", None)
+    example: dict[str, Any] = about(
+        "The body of a request for a new run in which the mistake does clear damage.",
+        {"preset": "no_scaling", "method": "bernoulli"},
+    )
+    refusal: str | None = about("Why the method can't make this mistake. The rest is then dropout's.", None)
 
 
 @router.get("/mistakes")
@@ -89,7 +105,8 @@ async def list_mistakes(method: str = "bernoulli") -> list[Mistake]:
 @cache
 def _describe(name: str, method: str) -> Mistake:
     if name not in IN_PYTORCH[method]:
-        refusal = "Gaussian dropout can’t make this mistake: it has no scaling to leave out."
+        refusal = "Gaussian dropout can’t make this mistake: it has no scaling to leave out. "
+        refusal += "The lines and the example are those of ordinary dropout."
         return replace(_describe(name, "bernoulli"), refusal=refusal)
     (wrong,) = filter(inspect.isfunction, vars(MISTAKES[name]).values())
     (multiplied, gate, in_pytorch), lines = RULES[method], IN_PYTORCH[method][name]
@@ -103,6 +120,7 @@ def _describe(name: str, method: str) -> Mistake:
         gate=_last_line(gate),
         rule=f"{capitalised(METHOD_NAMES[method])} multiplies each {multiplied} by",
         rule_in_pytorch=in_pytorch,
+        example={"preset": name, "method": method, **TO_SHOW.get((method, name), {})},
         refusal=None,
     )
 

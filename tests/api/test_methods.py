@@ -96,3 +96,13 @@ def test_break_it_offers_just_the_mistakes_that_a_method_can_make(client, method
     for mistake in client.ok("GET", f"/api/mistakes?method={method}"):
         made = client.post("/api/runs", json={"method": method, "mistake": mistake["name"], "paused": True})
         assert made.status_code == (422 if mistake["refusal"] else 201)
+        example = client.ok("POST", "/api/runs", 201, json=mistake["example"] | {"paused": True})["settings"]
+        assert example["mistake"] == mistake["name"]
+        assert example["method"] == ("bernoulli" if mistake["refusal"] else method)
+
+
+def test_dropconnects_example_shows_what_masks_at_test_time_cost(client):
+    """On dropout's own preset it does not: one mask on the weights is nearly as good as none."""
+    mistakes = {each["name"]: each for each in client.ok("GET", "/api/mistakes?method=dropconnect")}
+    run = client.train(**mistakes["dropout_at_test"]["example"])
+    assert client.ok("GET", f"{run}/verdict")["test_error"] == "higher"

@@ -53,6 +53,9 @@ def test_dropconnect_crosses_out_the_connections_that_the_step_dropped(visit, ap
     expect(page.locator("[data-panel=step] .sums .dropped td")).to_contain_text("× 0 = 0")
     page.locator(".tabs [value=mistake]").click()
     expect(page.locator("[data-panel=mistake] .rule")).to_contain_text("DropConnect multiplies each weight")
+    with page.expect_request(lambda request: request.method == "POST") as started:
+        page.locator("[data-panel=mistake] .preset").click()
+    assert started.value.post_data_json["method"] == "dropconnect"
 
 
 def test_a_phone_prints_a_sample_of_the_multipliers_beside_their_neurons(visit, api):

@@ -36,8 +36,9 @@ export function mount(root) {
 function show(root, mistakes) {
   const chosen = () =>
     state.shared.mistake ?? state.run?.settings.mistake ?? mistakes().find(({ refusal }) => !refusal)?.name;
+  const described = () => mistakes().find(({ name }) => name === chosen()) ?? mistakes()[0];
   const mark = choice(one(root, ".choice"), (mistake) => share({ mistake }));
-  once(one(root, ".preset"), "click", () => startRun({ preset: chosen() }));
+  once(one(root, ".preset"), "click", () => startRun(described().example));
   once(one(root, ".own"), "click", () => restart({ mistake: chosen() }));
   once(one(root, ".mend"), "click", async () => {
     const mistake = chosen();
@@ -48,7 +49,7 @@ function show(root, mistakes) {
 
   const [code, damage] = [part(root, "code"), part(root, "damage")];
   const redraw = draws(root, ["shared", "run"], () => {
-    const mistake = mistakes().find(({ name }) => name === chosen()) ?? mistakes()[0];
+    const mistake = described();
     mark(mistake.name);
     write(one(code, ".gate"), mistake.gate.code.replace("return ", "").replaceAll("self.", ""));
     write(one(code, ".rule span"), mistake.rule);
