@@ -16,6 +16,7 @@ from websockets.sync.client import connect
 from dropout_lab.app.cli import main as cli
 from dropout_lab.app.quotas import MB, Limits
 from dropout_lab.app.runs.manager import CONTROLS
+from dropout_lab.core.presets import PRESETS
 from dropout_lab.core.settings import SPECS
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -52,6 +53,7 @@ def test_every_setting_option_and_limit_is_documented():
         if (spec := SPECS.get(name)) and spec.bounds:
             assert f" to {spec.bounds[1]:,}" in row
         assert all(f"`{choice}`" in row for choice in (spec.choices if spec else ()))
+    assert all(f"`{name}`" in API.partition("### Presets")[2].partition("###")[0] for name in PRESETS)
     assert all(f"`{option}" in CLASSROOM for option in re.findall(r"--[a-z-]+", cli.parser().format_usage()))
     limits = asdict(Limits())
     for name, value in [*limits.pop("student").items(), *limits.pop("presenter").items(), *limits.items()]:
