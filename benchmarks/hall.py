@@ -18,6 +18,7 @@ from dropout_lab.core.arrays import Floats
 SECONDS = 8  # of each measurement
 LONG = 10_000_000  # steps that no measurement outlasts
 STUDENTS = 150
+ARRIVING_AT_ONCE = 50
 
 
 class Measured(NamedTuple):
@@ -55,7 +56,9 @@ class Hall(NamedTuple):
 
     @asynccontextmanager
     async def watching(self, runs: Sequence[str], **options: Any) -> AsyncIterator[list[Viewer]]:
-        viewers = [await Viewer(self.server.port, run, **options).connect() for run in runs]
+        viewers = [Viewer(self.server.port, run, **options) for run in runs]
+        for start in range(0, len(viewers), ARRIVING_AT_ONCE):
+            await asyncio.gather(*map(Viewer.connect, viewers[start : start + ARRIVING_AT_ONCE]))
         try:
             yield viewers
         finally:

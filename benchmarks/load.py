@@ -47,7 +47,8 @@ async def crowd(hall: Hall, count: int = 1000) -> None:
 
 async def students(hall: Hall) -> None:
     hall.show()
-    runs = [hall.student().call("POST", "/api/runs", {"steps": 100_000})["id"] for _ in range(STUDENTS)]
+    wishes = [{"steps": 100_000, "keep": 0.3 + n % 7 / 10, "seed": n % 3} for n in range(STUDENTS)]
+    runs = [hall.student().call("POST", "/api/runs", each)["id"] for each in wishes]
     async with (
         hall.watching(["current"], key=hall.presenter.secret) as (projector,),
         hall.watching(runs) as viewers,

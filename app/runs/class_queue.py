@@ -1,32 +1,41 @@
-"""Students' runs train in one queue, several to a job: a trip to a worker costs as much as a dozen steps."""
+"""Students' runs train in one queue, several to a job, where those of one shape share their passes."""
 
 import asyncio
 import itertools
-from collections import deque
+from collections.abc import Hashable
+from dataclasses import dataclass
 
+from ...core.training import together
 from ..compute import Compute, Ticket
 from . import slices
 from .slices import Progress, Slice
 
-RUNS_IN_A_JOB = 10
+RUNS_IN_A_JOB = 12
 WATCHED_TURNS = 4  # of every five jobs, so that a script's many runs cannot slow those on screens
 TICKET = Ticket("class", "training")
 
+Outcome = Progress | Exception
 
-Waiting = deque[tuple[Slice, asyncio.Future[Progress | Exception]]]
+
+@dataclass(eq=False)
+class Waiting:
+    task: Slice
+    shape: Hashable  # see together.shape
+    done: asyncio.Future[Outcome]
 
 
 class ClassQueue:
     def __init__(self, compute: Compute) -> None:
         self._compute = compute
-        self._watched: Waiting = deque()
-        self._unwatched: Waiting = deque()
+        self._watched: list[Waiting] = []
+        self._unwatched: list[Waiting] = []
         self._turns = itertools.cycle([self._watched] * WATCHED_TURNS + [self._unwatched])
         self._senders: set[asyncio.Task[None]] = set()
 
     async def work(self, task: Slice, watched: bool) -> Progress:
-        done: asyncio.Future[Progress | Exception] = asyncio.get_running_loop().create_future()
-        (self._watched if watched else self._unwatched).append((task, done))
+        done: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        shape = together.shape(task.history.recipe, task.history.architecture)
+        (self._watched if watched else self._unwatched).append(Waiting(task, shape, done))
         self._senders = {sender for sender in self._senders if not sender.done()}
         if len(self._senders) < self._compute.cores:
             self._senders.add(asyncio.create_task(self._send()))
@@ -36,23 +45,32 @@ class ClassQueue:
 
     async def _send(self) -> None:
         while waiting := next(self._turns) or self._watched or self._unwatched:
-            count = min(RUNS_IN_A_JOB, 1 + len(waiting) // (2 * self._compute.cores))
-            tasks, futures = zip(*(waiting.popleft() for _ in range(count)), strict=True)
+            count = min(RUNS_IN_A_JOB, 1 + len(waiting) // self._compute.cores)
+            waiting_longest = waiting[0].shape
+            taken = sorted(waiting, key=lambda each: each.shape != waiting_longest)[:count]
+            for each in taken:
+                waiting.remove(each)
+            tasks = [each.task for each in taken]
             try:
                 outcomes = await self._compute.run(TICKET, _work_through, tasks)
             except Exception as error:
                 outcomes = [error] * count
-            for future, outcome in zip(futures, outcomes, strict=True):
-                if not future.cancelled():
-                    future.set_result(outcome)
+            for each, outcome in zip(taken, outcomes, strict=True):
+                if not each.done.cancelled():
+                    each.done.set_result(outcome)
 
 
-def _work_through(tasks: tuple[Slice, ...]) -> list[Progress | Exception]:
-    """One run's trouble does not stop the others."""
-    outcomes: list[Progress | Exception] = []
-    for task in tasks:
-        try:
-            outcomes.append(slices.work(task))
-        except Exception as error:
-            outcomes.append(error)
-    return outcomes
+def _work_through(tasks: list[Slice]) -> list[Outcome]:
+    stacks = together.arrange([(task.history.recipe, task.history.architecture) for task in tasks])
+    outcomes: dict[int, Outcome] = {}
+    for stack in stacks:
+        outcomes |= zip(stack, _outcomes([tasks[i] for i in stack]), strict=True)
+    return [outcomes[i] for i in range(len(tasks))]
+
+
+def _outcomes(tasks: list[Slice]) -> list[Outcome]:
+    """One run's trouble does not stop the others: then each is done again, alone."""
+    try:
+        return [*slices.work_together(tasks)]
+    except Exception as error:
+        return [error] if len(tasks) == 1 else [each for task in tasks for each in _outcomes([task])]

@@ -23,8 +23,8 @@ from .waypoints import Waypoints
 
 FEWEST_CHECKPOINTS = 6
 REPLAY_STEPS = 50_000
-REPLAY_WORK = 150_000_000_000  # steps × networks × parameters × (batch size + 30): some ten seconds
-COIN_WORK = 130  # what each of DropConnect's coins adds to that
+REPLAY_WORK = 150_000_000_000  # steps × History.products: some ten seconds
+UPDATE_WORK, COIN_WORK = 30, 130  # the products that updating a weight is worth, and drawing a coin
 
 # The trainer that this process used last. Several panels ask about one step, and training goes on from it.
 _latest: dict[str, Trainer] = {}
@@ -68,18 +68,15 @@ class History:
 
     @property
     def longest_replay(self) -> int:
-        return min(REPLAY_STEPS, REPLAY_WORK // (self.weight_coins * COIN_WORK + self._plain_work))
+        return min(REPLAY_STEPS, REPLAY_WORK // self.products)
 
     @property
-    def weight_coins(self) -> int:
-        """DropConnect's, in one step. With a mask for each example they cost far more than all else."""
-        stack = [each.settings for each in self.recipe.networks.values()]
-        return sum(masks.coins(each, self.architecture) for each in stack if masks.on_weights(each))
-
-    @property
-    def _plain_work(self) -> int:
+    def products(self) -> int:
+        """What a step costs, in multiplications. DropConnect's coins can cost far more than all else."""
         _, networks, size = self.checkpoint_shape
-        return networks * size * (self.recipe.settings.batch_size + 30)
+        stack = [each.settings for each in self.recipe.networks.values()]
+        coins = sum(masks.coins(each, self.architecture) for each in stack if masks.on_weights(each))
+        return networks * size * (self.recipe.settings.batch_size + UPDATE_WORK) + coins * COIN_WORK
 
     def spacing(self, quota: Quota) -> Spacing:
         most = max(FEWEST_CHECKPOINTS, quota.checkpoint_bytes // self.checkpoint_bytes)

@@ -1,7 +1,9 @@
 """A slice of a live run, as a worker does it: some steps, and the views that are due."""
 
 import time
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...core.analysis.verdict import TwinsBest, twins_best
@@ -9,15 +11,16 @@ from ...core.results import Result
 from ...core.training import metrics
 from ...core.training.buffers import Checkpoint
 from ...core.training.metrics import Point
+from ...core.training.together import Together
 from ...core.training.trainer import Diverged, Trainer
 from ..encoding import to_json, to_part
 from ..views import results, snapshots
 from ..views.picture import Picture, picture
 from ..views.results import Results
-from .replay import COIN_WORK, History, Spacing, encode
+from .replay import History, Spacing, encode
 from .storage import Rows
 
-PRODUCTS_AT_ONCE = 600_000  # parameters × examples between two looks at the clock: about a millisecond
+PRODUCTS_AT_ONCE = 2_000_000  # between two looks at the clock: a few milliseconds at most
 
 
 class Carried(NamedTuple):
@@ -40,6 +43,10 @@ class Slice:
     carry_checkpoint: bool = True
     save: bool = False  # store a checkpoint at the end, whatever the step
 
+    @property
+    def start(self) -> Checkpoint | None:
+        return self.carried.checkpoint if self.carried else None
+
 
 @dataclass
 class Progress:
@@ -59,39 +66,71 @@ class View(Result):
 
 
 def work(task: Slice) -> Progress:
-    history, progress = task.history, Progress(task.history.step, diverged=task.history.diverged)
-    start, best = task.carried or (None, history.twins_best())
-    try:
-        with history.trainer(start) as trainer:
-            _train(task, trainer, progress)
-            best = twins_best(progress.points, best)
-            for name in task.views:
-                started = time.perf_counter()
-                progress.views[name] = _draw(name, trainer, best, history.diverged)
-                progress.view_seconds[name] = time.perf_counter() - started
-            progress.carried = Carried(trainer.checkpoint() if task.carry_checkpoint else None, best)
-    except Diverged:  # the trainer is spoiled, so the next slice rebuilds it at the last good step
-        progress.diverged = True
-    progress.step, progress.time = trainer.step, time.time()
-    return progress
+    return work_together([task])[0]
 
 
-def _train(task: Slice, trainer: Trainer, progress: Progress) -> None:
-    deadline, every = time.perf_counter() + task.seconds, task.spacing.every
-    products = task.history.architecture.size * trainer.recipe.settings.batch_size
-    products += COIN_WORK * task.history.weight_coins
-    at_once = max(1, min(20, PRODUCTS_AT_ONCE // products))
-    trainer.until = task.until
-    while trainer.step < task.until:
-        stop = min(task.until, trainer.step + at_once, (trainer.step // every + 1) * every)
-        progress.points.extend(metrics.train_and_score(trainer, stop))
-        if stop % every == 0:
-            on_grid = [each for each in progress.checkpoints if each[0] % task.spacing.grid(stop) == 0]
-            progress.checkpoints = [*on_grid, encode(trainer.checkpoint())]
+def work_together(tasks: Sequence[Slice]) -> list[Progress]:
+    """Several runs' slices in one stack (see together.py), for as long as they would take in turn.
+
+    Raises Diverged if one of several does.
+    """
+    with suppress(Diverged if len(tasks) == 1 else ()), ExitStack() as held:
+        slices = [_UnderWay(task, held.enter_context(task.history.trainer(task.start))) for task in tasks]
+        _train(slices)
+        return [each.finish() for each in slices]
+    # The trainer is spoiled, so the next slice rebuilds it at the last good step.
+    return [replace(slices[0].progress, step=slices[0].trainer.step, time=time.time(), diverged=True)]
+
+
+def _train(slices: list["_UnderWay"]) -> None:
+    deadline = time.perf_counter() + sum(each.task.seconds for each in slices)
+    stack = Together([each.trainer for each in slices]) if len(slices) > 1 else slices[0].trainer
+    at_once = max(1, min(50, PRODUCTS_AT_ONCE // sum(each.task.history.products for each in slices)))
+    while going := [each for each in slices if each.trainer.step < each.task.until]:
+        stack.advance(min(at_once, *(each.stop - each.trainer.step for each in going)))
+        for each in going:
+            if each.trainer.step == each.stop:
+                each.take_stock()
         if time.perf_counter() > deadline:
             break
-    if task.save:
-        progress.checkpoints.append(encode(trainer.checkpoint()))
+
+
+class _UnderWay:
+    """One slice. Its trainer is to wait at step `stop`, for a point, a checkpoint or the end."""
+
+    def __init__(self, task: Slice, trainer: Trainer) -> None:
+        self.task, self.trainer = task, trainer
+        self.progress = Progress(trainer.step, diverged=task.history.diverged)
+        trainer.until = task.until
+        self._plan()
+
+    def take_stock(self) -> None:
+        trainer, progress, spacing = self.trainer, self.progress, self.task.spacing
+        if trainer.step == self._point:
+            progress.points.append(metrics.point(trainer))
+        if trainer.step % spacing.every == 0:
+            on_grid = [each for each in progress.checkpoints if each[0] % spacing.grid(trainer.step) == 0]
+            progress.checkpoints = [*on_grid, encode(trainer.checkpoint())]
+        self._plan()
+
+    def finish(self) -> Progress:
+        task, trainer, progress = self.task, self.trainer, self.progress
+        best = twins_best(
+            progress.points, task.carried.twins_best if task.carried else task.history.twins_best()
+        )
+        for name in task.views:
+            started = time.perf_counter()
+            progress.views[name] = _draw(name, trainer, best, task.history.diverged)
+            progress.view_seconds[name] = time.perf_counter() - started
+        if task.save:
+            progress.checkpoints.append(encode(trainer.checkpoint()))
+        progress.carried = Carried(trainer.checkpoint() if task.carry_checkpoint else None, best)
+        progress.step, progress.time = trainer.step, time.time()
+        return progress
+
+    def _plan(self) -> None:
+        every, self._point = self.task.spacing.every, metrics.next_point(self.trainer)
+        self.stop = min(self.task.until, self._point, (self.trainer.step // every + 1) * every)
 
 
 def view(history: History, example: int, include: str | None) -> dict[str, object]:

@@ -19,7 +19,7 @@ from ..parameters import Parameters
 from ..randomness import Purpose, Stream
 from ..recipe import Recipe
 from ..settings import SHARED, Settings
-from ..training import masks
+from ..training import masks, together
 from ..training.batches import Member
 from ..training.buffers import Checkpoint
 from ..training.metrics import TRAIN_EXAMPLES
@@ -28,7 +28,6 @@ from . import choose, linear
 from .outcomes import Outcome, Rows, of_rows
 from .plan import Plan, Trial
 
-STACK_FLOATS = 80_000  # parameters and neuron values in one stack: more would not fit the CPU's cache
 MANY_EXAMPLES, SMALL_STACK = 5000, 6  # each network may need its own copy and shuffle of the examples
 LONG_WAIT = 5  # seconds; past it, smaller stacks are worth their cost, as some results come early
 FEWEST_STEPS = 100  # in a job, or a large network would spend its time on checkpoints
@@ -74,8 +73,8 @@ def arrange(plan: Plan, workers: int = 1) -> list[Stack]:
     for trials in groups.values():
         layout = architecture(trials[0].settings, *plan.shape)
         coins = masks.coins(trials[0].settings, layout) * _drops_weights(trials[0].settings)
-        floats = len(trials) * (layout.size + coins + plan.settings.batch_size * sum(layout.widths))
-        count = math.ceil(floats / STACK_FLOATS)
+        floats = len(trials) * (together.floats(layout, plan.settings.batch_size) + coins)
+        count = math.ceil(floats / together.STACK_FLOATS)
         if plan.examples > MANY_EXAMPLES:
             count = max(count, math.ceil(len(trials) / SMALL_STACK))
         if len(groups) == 1:

@@ -7,7 +7,7 @@ network takes microseconds, so its examples and gates are prepared for a block o
 import sys
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, groupby, pairwise, starmap
+from itertools import accumulate, groupby, pairwise, repeat, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +37,22 @@ class Member(NamedTuple):
         return Architecture((self.data.inputs, *settings.hidden, self.data.outputs), settings.activation)
 
 
+class Block(NamedTuple):
+    """The batches of several steps in a row. Each array is a Batch's, with the steps as a new first axis."""
+
+    x: Floats
+    targets: Floats
+    gates: Gates
+    backward_gates: Gates | None
+
+    def batches(self) -> Iterator[Batch]:
+        def by_step(layers: Gates) -> Iterator[Gates]:
+            return zip(*([None] * len(self.x) if each is None else each for each in layers), strict=True)
+
+        backward = by_step(self.backward_gates) if self.backward_gates else repeat(None)
+        return map(Batch, self.x, self.targets, by_step(self.gates), backward)
+
+
 @lru_cache(maxsize=8)  # a large data set spends many blocks inside one epoch
 def _epochs(seed: int, examples: int, first: int, last: int) -> Ints:
     words = Stream(seed, Purpose.BATCHES).skip(first * examples).words((last - first + 1) * examples)
@@ -62,18 +78,18 @@ def parts(members: Sequence[Member]) -> list[slice]:
     return list(starmap(slice, pairwise(ends)))
 
 
-def block_steps(members: Sequence[Member], first: int, most: int) -> int:
+def block_steps(members: Sequence[Member], first: int, most: int, most_floats: int = BLOCK_FLOATS) -> int:
     """The steps to prepare from `first` on: from 1 to `most`, and none across a change of settings."""
     data, shape = members[0].data, members[0].architecture
     floats = sum(
         recipe.settings.batch_size * (data.inputs + data.outputs) + masks.coins(recipe.settings, shape)
         for recipe, _ in members
     )
-    last = first + min(most - 1, BLOCK_STEPS - 1, BLOCK_FLOATS // floats)
+    last = first + min(most - 1, BLOCK_STEPS - 1, most_floats // floats)
     return min(next(member.recipe.spans(first, last))[1] for member in members) - first + 1
 
 
-def block(members: Sequence[Member], first: int, steps: int) -> Iterator[Batch]:
+def block(members: Sequence[Member], first: int, steps: int) -> Block:
     """The batches of one of a stack's `parts`, for so many steps from `first` on."""
     stack, shape = [member.recipe.at(first) for member in members], members[0].architecture
     settings, last = stack[0], first + steps - 1
@@ -83,15 +99,11 @@ def block(members: Sequence[Member], first: int, steps: int) -> Iterator[Batch]:
         chosen = indices(seed, len(data.train_x), settings.batch_size, first, last)
         return data.train_x.take(chosen, axis=0), data.loss.targets(data.train_y.take(chosen))
 
-    def by_step(layers: list[Floats | None]) -> Iterator[Gates]:
-        return zip(*([None] * steps if each is None else each for each in layers), strict=True)
-
     x, targets = zip(*(examples(recipe.settings.seed, data) for recipe, data in members), strict=True)
-    gates = masks.gates_of_stack(stack, shape, first, last)
-    pieces = [np.stack(x, axis=1), np.stack(targets, axis=1), by_step(gates)]
+    gates, backward = masks.gates_of_stack(stack, shape, first, last), None
     if any(each.mistake for each in stack):
-        pieces.append(by_step([_backward_gates(stack, *each) for each in enumerate(gates)]))
-    return map(Batch, *pieces)
+        backward = [_backward_gates(stack, *each) for each in enumerate(gates)]
+    return Block(np.stack(x, axis=1), np.stack(targets, axis=1), gates, backward)
 
 
 def _backward_gates(stack: Sequence[Settings], layer: int, gates: Floats | None) -> Floats | None:

@@ -45,9 +45,16 @@ def scores(trainer: Trainer) -> Floats:
 
 
 def next_point(trainer: Trainer) -> int:
-    """The next step that gets a point on the curves.
+    """The next step that gets a point on the curves. The run's last step is one."""
+    regular = _next_regular_point(trainer)
+    spans = trainer.recipe.spans(trainer.step + 1, regular)
+    return next(
+        (settings.steps for first, last, settings in spans if first <= settings.steps <= last), regular
+    )
 
-    Points are far enough apart that scoring costs less than training, and ten times further for every
+
+def _next_regular_point(trainer: Trainer) -> int:
+    """Points are far enough apart that scoring costs less than training, and ten times further for every
     tenfold of steps past the thousandth point, so a curve stays small however long the run.
     """
     step, data = trainer.step, trainer.data
@@ -63,14 +70,18 @@ def next_point(trainer: Trainer) -> int:
     return (step // every + 1) * every
 
 
+def point(trainer: Trainer) -> Point:
+    """Of the step that the trainer has just done."""
+    return Point(trainer.step, np.column_stack([trainer.batch_loss(), scores(trainer)]))
+
+
 def train_and_score(trainer: Trainer, until: int) -> Iterator[Point]:
-    """Train up to step `until`, yielding the points on the way. The run's last step is one.
+    """Train up to step `until`, yielding the points on the way.
 
     How a run is cut into calls has no effect on where its points fall.
     """
     while trainer.step < until:
-        _, unchanged_until, settings = next(trainer.recipe.spans(trainer.step + 1, until))
-        point = min(n for n in (next_point(trainer), settings.steps) if n > trainer.step)
-        trainer.advance(min(point, unchanged_until) - trainer.step)
-        if trainer.step == point:
-            yield Point(point, np.column_stack([trainer.batch_loss(), scores(trainer)]))
+        due = next_point(trainer)
+        trainer.advance(min(due, until) - trainer.step)
+        if trainer.step == due:
+            yield point(trainer)

@@ -25,7 +25,7 @@ class Record:
             np.broadcast_to(mask[0], (settings.batch_size, mask.shape[-1]))
             for mask in masks.of_steps(recipe, self.data.inputs, step, step)
         ]
-        self.batch = next(batches.block([member], step, steps=1))
+        self.batch = next(batches.block([member], step, steps=1).batches())
         self.gradients = self.before.copy()
         self.layers, self.at_sums = network.gradients(self.before, self.batch, self.data.loss, self.gradients)
         self.loss = float(self.data.loss.value(self.layers[-1].z, self.batch.targets)[0])

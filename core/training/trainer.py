@@ -19,7 +19,7 @@ from ..recipe import Recipe
 from ..settings import SHARED, Settings
 from ..specs import SettingError
 from . import batches, masks, regularizers
-from .batches import Member
+from .batches import Block, Member
 from .buffers import Buffers, Checkpoint
 from .optimizers import OPTIMIZERS
 
@@ -86,10 +86,18 @@ class Trainer:
         """Do `steps` steps. How a run is cut into calls has no effect on its numbers."""
         with np.errstate(all="ignore"):
             for _ in range(steps):
-                self._learn(next(self._batches, ()) or self._next_block(), self.step + 1)
-                if halt_on_divergence and has_exploded(self._buffers.params.flat):
-                    raise Diverged
-                self.step += 1
+                self._forward_and_backward(next(self._batches, ()) or self._prepare_batches())
+                self._update(halt_on_divergence)
+
+    def blocks(self, steps: int) -> list[Block]:
+        """The batches of the next steps, for each part of the stack. No setting may change among them."""
+        self._settings, self._batches = self.recipe.at(self.step + 1), iter(())
+        return [batches.block(self.members[part], self.step + 1, steps) for part in self._parts]
+
+    def finish_step(self, gradients: Floats, outputs: Floats, targets: Floats) -> None:
+        """Do the next step of `blocks`, whose two passes have been made elsewhere (see together.py)."""
+        self._buffers.gradients.flat[:], self._latest = gradients, [(outputs, targets)]
+        self._update(halt_on_divergence=True)
 
     def batch_loss(self) -> Floats:
         """Each network's loss in the step that this trainer has just done, masks on."""
@@ -99,11 +107,17 @@ class Trainer:
         """Each network's outputs with no masks."""
         return network.outputs(self.params, x)
 
-    def _learn(self, by_part: tuple[Batch, ...], step: int) -> None:
-        buffers, self._latest = self._buffers, []
+    def _forward_and_backward(self, by_part: tuple[Batch, ...]) -> None:
+        self._latest = []
         for part, batch in enumerate(by_part):
-            params, gradients = buffers.parts[part]
+            params, gradients = self._buffers.parts[part]
             self._latest.append((self._gradients(params, batch, gradients)[-1].z, batch.targets))
+
+    def _gradients(self, params: Parameters, batch: Batch, into: Parameters) -> list[Layer]:
+        return network.gradients(params, batch, self._loss, into)[0]
+
+    def _update(self, halt_on_divergence: bool) -> None:
+        buffers, step = self._buffers, self.step + 1
         if self._l2 is not None:
             regularizers.add_l2(buffers.gradients, buffers.params, self._l2)
         if self._l1 is not None:
@@ -113,16 +127,15 @@ class Trainer:
             buffers.flush_denormals()
         if self._max_norm is not None:
             regularizers.limit_norms(buffers.params, self._max_norm)
+        if halt_on_divergence and has_exploded(buffers.params.flat):
+            raise Diverged
+        self.step = step
 
-    def _gradients(self, params: Parameters, batch: Batch, into: Parameters) -> list[Layer]:
-        return network.gradients(params, batch, self._loss, into)[0]
-
-    def _next_block(self) -> tuple[Batch, ...]:
-        self._settings = self.recipe.at(self.step + 1)
+    def _prepare_batches(self) -> tuple[Batch, ...]:
+        """Prepares a block of steps, and returns the first step's batches."""
         most = self.until - self.step if self.step < self.until else batches.BLOCK_STEPS
-        steps = batches.block_steps(self.members, self.step + 1, most)
-        blocks = (batches.block(self.members[part], self.step + 1, steps) for part in self._parts)
-        self._batches = zip(*blocks, strict=True)
+        blocks = self.blocks(batches.block_steps(self.members, self.step + 1, most))
+        self._batches = zip(*map(Block.batches, blocks), strict=True)
         return next(self._batches)
 
 
