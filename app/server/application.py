@@ -34,6 +34,6 @@ def create_app(config: Config) -> FastAPI:
     app.include_router(lesson_pages.router)
     app.include_router(assets.router)
     app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=1)
-    app.add_middleware(Traffic, on_class=scheduler.expect_class)
+    app.add_middleware(Traffic)
     app.add_middleware(Guard, config=config, access=app.state.access)
     return app

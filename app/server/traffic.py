@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import OrderedDict, deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from starlette.exceptions import HTTPException
@@ -13,7 +13,6 @@ from ..quotas import MB
 
 JSON_BYTES = 100_000  # the limit on a body, unless its route reads a file
 FILE_BYTES = 40 * MB  # of students' files in memory at once; each is copied a few times on its way
-A_CLASS = 20  # live connections, from which the workers get ready for a class
 FREE_ROUNDS = 8  # of the event loop, between two students' requests in a crowd
 SILENT_SECONDS, FILE_SECONDS = 15, 180  # that a student's file may stall, and take in all
 
@@ -21,10 +20,8 @@ SILENT_SECONDS, FILE_SECONDS = 15, 180  # that a student's file may stall, and t
 class Traffic:
     """Inside the guard, which has named the caller."""
 
-    def __init__(self, app: ASGIApp, on_class: Callable[[], None]) -> None:
+    def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._on_class = on_class
-        self._sockets = 0
         self._turnstile = Turnstile()
         self._files = FileRoom()
 
@@ -35,20 +32,11 @@ class Traffic:
         if not connection.state.caller.is_presenter:
             await self._turnstile.enter(connection.state.caller.queue)
         if scope["type"] == "websocket":
-            return await self._live(scope, receive, send)
+            return await self._app(scope, receive, send)
         if scope["method"] in ("GET", "HEAD"):
             return await _while_wanted(self._app, scope, receive, send)
         async with AsyncExitStack() as held:
             return await self._app(scope, Body(connection, receive, self._files, held), send)
-
-    async def _live(self, scope: Scope, receive: Receive, send: Send) -> None:
-        self._sockets += 1
-        if self._sockets == A_CLASS:
-            self._on_class()
-        try:
-            await self._app(scope, receive, send)
-        finally:
-            self._sockets -= 1
 
 
 class Turnstile:

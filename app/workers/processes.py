@@ -2,9 +2,11 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -21,12 +23,6 @@ def use_one_blas_thread() -> None:
     """For this process if NumPy isn't loaded yet, and for its children. More threads only fight for cores."""
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[name] = "1"
-
-
-def keep_freed_memory() -> None:
-    """For children on Linux; see mallopt(3). Giving back each pass's arrays slows training by a third."""
-    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 * 2**20))
-    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(32 * 2**20))
 
 
 def allow_many_sockets() -> None:
@@ -58,12 +54,24 @@ def within_memory(most: int, job: Callable[..., Any], *args: Any) -> Any:
         process.rlimit(psutil.RLIMIT_DATA, before)
 
 
-def set_up_worker(lifeline: Connection, low_priority: bool) -> None:
-    """A worker ends, however busy, if the lifeline closes or its parent dies."""
+def do_jobs(connection: Connection, lifeline: Connection, low_priority: bool) -> None:
+    """A worker process's whole life. It ends, however busy, if the lifeline closes or its parent dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the server decides
     threading.Thread(target=_exit_with, args=[lifeline], daemon=True).start()
     if low_priority:
         _lower_priority()
+    with suppress(EOFError, OSError):  # the parent has gone
+        while True:
+            connection.send_bytes(_do(connection.recv_bytes()))
+
+
+def _do(message: bytes) -> bytes:
+    try:
+        job, args = pickle.loads(message)
+        return pickle.dumps(job(*args))
+    except Exception as error:
+        error.add_note(f"In the worker process:\n{traceback.format_exc()}")
+        return pickle.dumps(error)
 
 
 def _exit_with(lifeline: Connection) -> None:

@@ -2,7 +2,7 @@
 
 One worker, at normal priority, does only the presenter's quick jobs and watched training, so the projector
 never waits for the class. The others are at low priority, and long jobs may not take all of them. Workers
-start when there is a job for them, or a class.
+beyond the first two start when there is a job for them, as each takes some 40 MB.
 """
 
 import asyncio
@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from ..caller import PRESENTER, is_student
 from ..compute import Ticket
-from .processes import CORES, keep_freed_memory, use_one_blas_thread, within_memory
+from .processes import CORES, use_one_blas_thread, within_memory
 from .queue import Job, Line, Place, Queue
 from .worker import Worker
 
@@ -23,7 +23,6 @@ T = TypeVar("T")
 
 LONG = ("slow", "background")
 MOST_PINNED = 4
-FOR_A_CLASS = 4  # workers that wait ready, at about 80 MB each
 
 
 class Scheduler:
@@ -32,7 +31,6 @@ class Scheduler:
     def __init__(self, cores: int = min(CORES, 16), preload: tuple[str, ...] = ()) -> None:
         """A new worker imports the modules of `preload` before it is given a job."""
         use_one_blas_thread()
-        keep_freed_memory()
         self.cores = cores
         self._slots = max(2, cores)  # for each kind of long job
         self._preload = preload
@@ -50,11 +48,6 @@ class Scheduler:
         """Have the presenter's worker and one other ready ahead of the first job."""
         self._add_worker(low_priority=False)
         self._add_worker(low_priority=True)
-
-    def expect_class(self) -> None:
-        """For when a class has come. A start takes a second, which is better not spent in a rush."""
-        for _ in range(min(self._room(), FOR_A_CLASS - len(self._workers))):
-            self._add_worker(low_priority=True)
 
     async def run(self, ticket: Ticket, job: Callable[..., T], *args: Any) -> T:
         """Cancelling it takes a waiting job out of the queue. One that has begun runs to its end."""

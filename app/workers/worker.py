@@ -5,7 +5,6 @@ This is no ProcessPoolExecutor, because that waits for ever if its process dies 
 
 import asyncio
 import pickle
-import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -14,7 +13,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from ..errors import Refusal
-from .processes import SPAWN, set_up_worker
+from .processes import SPAWN, do_jobs
 
 T = TypeVar("T")
 
@@ -60,7 +59,7 @@ class Worker:
         ours, theirs = SPAWN.Pipe()
         with theirs:
             process = SPAWN.Process(
-                target=_serve, args=(theirs, self._their_end, self.low_priority), daemon=True
+                target=do_jobs, args=(theirs, self._their_end, self.low_priority), daemon=True
             )
             process.start()
         return process, ours
@@ -75,19 +74,3 @@ class Worker:
 
 def _stopped() -> Refusal:
     return Refusal(503, "The worker process has been stopped.")
-
-
-def _serve(connection: Connection, lifeline: Connection, low_priority: bool) -> None:
-    set_up_worker(lifeline, low_priority)
-    with suppress(EOFError, OSError):  # the parent has gone
-        while True:
-            connection.send_bytes(_do(connection.recv_bytes()))
-
-
-def _do(message: bytes) -> bytes:
-    try:
-        job, args = pickle.loads(message)
-        return pickle.dumps(job(*args))
-    except Exception as error:
-        error.add_note(f"In the worker process:\n{traceback.format_exc()}")
-        return pickle.dumps(error)

@@ -1,6 +1,7 @@
 """The arrays that training writes to, laid out for speed. Nothing here changes what is computed."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -23,6 +24,7 @@ class Checkpoint:
 class Buffers:
     def __init__(self, architecture: Architecture, arrays: Floats, parts: list[slice]) -> None:
         """`parts` cut the stack into the networks that share a forward and a backward pass."""
+        _keep_freed_memory()
         params, before, *self._state = map(_aligned, arrays)
         self.params = Parameters(architecture, params)
         self.before = Parameters(architecture, before)  # as the latest step found them
@@ -55,6 +57,15 @@ class Buffers:
         arrays = [each.reshape(-1) for each in (old, new, self.gradients.flat, *self._state)]
         chunks = ([each[start : start + CHUNK] for each in arrays] for start in range(0, old.size, CHUNK))
         return [(old, new, gradient, state) for old, new, gradient, *state in chunks]
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """On Linux, malloc hands each pass's arrays back to the system, which slows training by a third.
+
+    It stops doing so for arrays that are smaller than the largest it has yet freed; see mallopt(3).
+    """
+    np.empty(16 * 2**20, np.uint8)
 
 
 def _aligned(array: Floats) -> Floats:

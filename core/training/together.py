@@ -19,7 +19,7 @@ from . import batches, masks
 from .batches import Block
 from .trainer import Trainer
 
-STACK_FLOATS = 80_000  # parameters and neuron values in one stack: more would not fit the CPU's cache
+STACK_FLOATS = 160_000  # parameters and neuron values in one stack: more would not fit the CPU's cache
 BLOCK_FLOATS = 4 * batches.BLOCK_FLOATS  # for all the runs of a stack
 
 

@@ -35,7 +35,7 @@ def test_the_presenter_passes_a_crowd_and_a_student_passes_a_flood():
         served.append(scope["state"]["caller"].id)
 
     async def scenario():
-        door = traffic.Traffic(app, on_class=None)
+        door = traffic.Traffic(app)
         callers = [*(Caller(f"curl {n}", is_new=True) for n in range(50)), Caller("ann"), Caller(PRESENTER)]
         await asyncio.gather(*(door(scope(each), asyncio.Event().wait, None) for each in callers))
 
@@ -108,7 +108,7 @@ def test_files_are_read_only_when_there_is_room_and_one_of_a_student_at_a_time()
         await door(scope(Caller(caller), "POST", 10 * MB, name), receive, None)
 
     async def scenario():
-        door = traffic.Traffic(app, on_class=None)
+        door = traffic.Traffic(app)
         files = {"a1": "ann", "a2": "ann", **{name: name for name in "bcdef"}, "p": PRESENTER}
         tasks = [asyncio.create_task(post(door, *each)) for each in files.items()]
         await settle()
@@ -128,7 +128,7 @@ def test_a_file_that_stalls_gives_up_its_room(monkeypatch):
         await read_file(Request(scope, receive), 10 * MB)
 
     async def scenario():
-        door = traffic.Traffic(app, on_class=None)
+        door = traffic.Traffic(app)
         for _ in range(2):
             with pytest.raises(HTTPException, match="too slowly"):
                 await door(scope(Caller("ann"), "POST", MB), asyncio.Event().wait, None)
@@ -150,11 +150,3 @@ def test_rewinds_from_waypoints_replay_little_and_give_the_same_weights(client, 
             straight = Trainer.of_run(run.recipe, trainer.data)
             straight.advance(step)
             assert trainer.checkpoint().arrays.tobytes() == straight.checkpoint().arrays.tobytes()
-
-
-def test_workers_are_started_ahead_once_a_class_has_come(new_lab):
-    lab = new_lab(classroom=True)
-    with ExitStack() as stack:
-        for _ in range(traffic.A_CLASS):
-            stack.enter_context(lab.websocket_connect("/api/runs/current/live?include=mask")).receive_json()
-    assert len(lab.services.compute._workers) == 4
