@@ -86,7 +86,6 @@ class Training:
         stop = min(until, (self.step // every + 1) * every)
         self.points.extend(metrics.train_and_score(trainer, stop))
         if stop % every == 0:
-            grid = self.spacing.grid(stop)
-            older = {step: each for step, each in self.checkpoints.items() if step % grid == 0}
-            self.checkpoints = older | {stop: trainer.checkpoint()}
+            taken = self.checkpoints | {stop: trainer.checkpoint()}
+            self.checkpoints = dict(self.spacing.thinned(taken.items(), stop))
         self.history = replace(self.history, step=stop)

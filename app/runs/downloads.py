@@ -149,6 +149,6 @@ async def _add_run(found: exports.Export, dataset: str | None, runs: Runs, owner
     given = NewRun.checked(found.request | ({"dataset": dataset} if dataset else {}))
     run = replace(runs.draft(owner, given), step=found.step, diverged=found.diverged)
     exports.check_size(found, runs.training.history(run, run.step))
-    grid = runs.training.spacing(run).grid(run.step)
-    kept = [(step, state) for step, state in found.checkpoints if step == run.step or step % grid == 0]
+    spacing = runs.training.spacing(run)
+    kept, grid = spacing.thinned(found.checkpoints, run.step), spacing.grid(run.step)
     return run, await runs.add(run, lambda db: storage.add_history(db, run.id, found.points, kept, grid))

@@ -1,10 +1,10 @@
 """Any past step of a run, from the nearest checkpoint before it and a short replay."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from ..errors import Refusal
 from ..quotas import Quota
 from . import storage
 from .waypoints import Waypoints
+
+T = TypeVar("T")
 
 FEWEST_CHECKPOINTS = 6
 REPLAY_STEPS = 50_000
@@ -44,6 +46,11 @@ class Spacing:
         while step // grid > self.most:
             grid *= 2
         return grid
+
+    def thinned(self, checkpoints: Iterable[tuple[int, T]], step: int) -> list[tuple[int, T]]:
+        """Of these checkpoints, each with its step, the ones that a run keeps when it is at `step`."""
+        grid = self.grid(step)
+        return [(at, each) for at, each in checkpoints if at == step or at % grid == 0]
 
 
 @dataclass(frozen=True)
@@ -79,8 +86,13 @@ class History:
         return networks * size * (self.recipe.settings.batch_size + UPDATE_WORK) + coins * COIN_WORK
 
     def spacing(self, quota: Quota) -> Spacing:
+        """A large network's checkpoints are as far apart as a replay can bridge.
+
+        Checkpoints off the grid are deleted, so `every` must always divide what it was for stored runs.
+        """
         most = max(FEWEST_CHECKPOINTS, quota.checkpoint_bytes // self.checkpoint_bytes)
-        return Spacing(min(quota.checkpoint_every, self.longest_replay), most)
+        every, longest = quota.checkpoint_every, self.longest_replay
+        return Spacing(longest if longest < 2 * every else every, most)
 
     def check_replay_from(self, start: int) -> None:
         if self.step - start > self.longest_replay:

@@ -109,8 +109,9 @@ class _UnderWay:
         if trainer.step == self._point:
             progress.points.append(metrics.point(trainer))
         if trainer.step % spacing.every == 0:
-            on_grid = [each for each in progress.checkpoints if each[0] % spacing.grid(trainer.step) == 0]
-            progress.checkpoints = [*on_grid, encode(trainer.checkpoint())]
+            progress.checkpoints = spacing.thinned(
+                [*progress.checkpoints, encode(trainer.checkpoint())], trainer.step
+            )
         self._plan()
 
     def finish(self) -> Progress:

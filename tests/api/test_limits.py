@@ -210,7 +210,7 @@ def test_checkpoints_are_thinned_and_every_step_can_still_be_had(lab, client):
 def test_a_replay_past_the_limit_is_refused_with_the_nearest_checkpoint(lab, monkeypatch):
     run = lab.train(preset="tiny", steps=400)
     monkeypatch.setattr(replay, "REPLAY_STEPS", 100)
-    assert "at step 250" in lab.ok("POST", f"{run}/fork", 413, json={"step": 399})["detail"]
+    assert "at step 250" in lab.ok("POST", f"{run}/fork", 413, json={"step": 374})["detail"]
 
 
 def test_the_number_of_large_runs_is_limited(lab):

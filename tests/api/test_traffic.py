@@ -3,7 +3,6 @@
 import asyncio
 import socket
 import time
-from contextlib import ExitStack
 
 import httpx2
 import pytest
@@ -146,7 +145,7 @@ def test_rewinds_from_waypoints_replay_little_and_give_the_same_weights(client, 
     for step in (239, 101, 100, 87, 221):
         replayed.clear()
         with runs.training.history(run, step).trainer() as trainer:
-            assert sum(replayed) == (239 if step == 239 else step % waypoints.EVERY)
+            assert sum(replayed) == (114 if step == 239 else step % waypoints.EVERY)
             straight = Trainer.of_run(run.recipe, trainer.data)
             straight.advance(step)
             assert trainer.checkpoint().arrays.tobytes() == straight.checkpoint().arrays.tobytes()

@@ -6,6 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from dropout_lab.app.quotas import Limits
+from dropout_lab.app.runs import replay
+from dropout_lab.core.recipe import Recipe
+from dropout_lab.core.settings import Settings
+from dropout_lab.core.training.trainer import architecture
 from tests.api.conftest import open_lab
 
 
@@ -79,3 +84,11 @@ def test_the_export_opens_with_its_upload(release, record, tmp_path):
             assert_holds(run[name], described[name], name)
         for part, then in parts.items():
             assert_holds(lab.ok("GET", f"/api/runs/{run['id']}{part}"), then, part)
+
+
+@pytest.mark.parametrize("longest_replay", [7, 124, 180, 249, 250, 333, 499, 500, 50_000])
+@pytest.mark.parametrize(("quota", "released"), [(Limits().student, 500), (Limits().presenter, 250)])
+def test_a_stored_runs_checkpoints_stay_on_its_grid(quota, released, longest_replay, monkeypatch):
+    monkeypatch.setattr(replay, "REPLAY_STEPS", longest_replay)
+    history = replay.History(None, "", Recipe(Settings()), architecture(Settings(), 2, 2), 0)
+    assert min(released, longest_replay) % history.spacing(quota).every == 0
