@@ -26,7 +26,7 @@ class Quota:
     runs: int = 20  # the presenter's named runs don't count
     parameters: int = 50_000  # weights and biases in one network
     steps: int = 100_000
-    checkpoint_every: int = 500
+    checkpoint_every: int = 250
     checkpoint_bytes: int = 2 * MB  # for one run
     download_numbers: int = 1_000_000  # in one answer
     uploads: int = 3
@@ -78,7 +78,7 @@ class Limits:
         runs=5000,
         parameters=5_000_000,
         steps=10_000_000,
-        checkpoint_every=250,
+        checkpoint_every=125,
         checkpoint_bytes=32 * MB,
         download_numbers=20_000_000,
         uploads=1000,
@@ -107,11 +107,13 @@ class Limits:
         quota, whose = self.of(owner), "a student's" if is_student(owner) else "a"
         if parameters > quota.parameters:
             most = f"{whose} network may have {quota.parameters:,}"
-            raise Refusal(413, f"hidden makes {parameters:,} weights and biases; {most}.", "hidden")
+            raise Refusal(
+                413, f"hidden gives the network {parameters:,} weights and biases; {most}.", "hidden"
+            )
         if steps > quota.steps:
             raise Refusal(413, f"steps must be at most {quota.steps:,} in {whose} run.", "steps")
         if owner != PRESENTER and inputs > SMALL_INPUTS:
-            most = f"only the presenter's own runs may pass {SMALL_INPUTS}"
+            most = f"only the presenter's own runs may have more than {SMALL_INPUTS}"
             raise Refusal(413, f"dataset has {inputs} inputs; {most}.", "dataset")
         if owner != PRESENTER and is_large(inputs, parameters, batch_size):
             most = f"at most {SMALL_PRODUCTS // parameters} for this network"
@@ -158,7 +160,9 @@ class Limits:
     def check_newcomer(self, used: int, limit: int) -> None:
         """Each request without a cookie is a new student, so a loop of them could otherwise take all."""
         if used >= limit * NEWCOMERS_SHARE:
-            raise Refusal(429, "The room that is left is for visitors who keep their cookie. Allow cookies.")
+            raise Refusal(
+                429, "The Lab is busy, so it now serves only browsers that accept its cookie. Allow cookies."
+            )
 
     def class_runs_for(self, own: int) -> int:
         """The runs that the class may have, for a student who has `own` to add one."""

@@ -15,7 +15,9 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "default": Preset("Dropout helps", "Few points, a fifth of them mislabelled.", {}),
+    "default": Preset(
+        "Dropout helps", "Few points, a fifth of them with the wrong label: easy to overfit.", {}
+    ),
     "hurts": Preset(
         "Dropout hurts",
         "Clean data and a small network: nothing to overfit.",
@@ -28,7 +30,7 @@ PRESETS = {
     ),
     "tiny": Preset(
         "Tiny, by hand",
-        "Five hidden neurons, one example a step, plain SGD.",
+        "Five hidden neurons and one example a step: small enough to check by hand.",
         {"dataset": "blobs", "samples": 20, "label_noise": 0.0, "hidden": (5,), "keep": 0.8}
         | {"optimizer": "sgd", "learning_rate": 0.1, "batch_size": 1, "steps": 200},
         speed=1,
@@ -58,7 +60,7 @@ PRESETS = {
     ),
     "no_scaling": Preset(
         "Mistake: no scaling",
-        "Survivors are not divided by keep.",
+        "The neurons that stay are not divided by keep.",
         {"mistake": "no_scaling", "dataset": "circles", "label_noise": 0.0}
         | {"hidden": (20, 20), "keep": 0.5, "steps": 2000},
     ),

@@ -61,68 +61,88 @@ class Settings:
     """What is not given takes the default for the data set."""
 
     # fmt: off
-    dataset: str = setting("moons", "Data", "Data", "A built-in data set, or the id of an upload.")
+    dataset: str = setting(
+        "moons", "Data", "Data", "What the networks learn from: a built-in set, or the id of an upload.")
     samples: int | None = setting(
-        150, "Data", "Examples", "Training examples. Real data can use all that it has.",
+        150, "Data", "Examples", "How many examples to train on. Real data can use all that it has.",
         (4, 200_000), whole=True, none="all")
     classes: int = setting(
-        2, "Data", "Classes", "Number of blobs, spiral arms or drawn classes.",
+        2, "Data", "Classes", "The number of blobs, spiral arms or drawn classes.",
         (2, 6), whole=True, datasets=("spirals", "blobs", "drawn"))
     noise: float = setting(
-        0.15, "Data", "Noise", "Spread of generated points.", (0, 1), datasets=tuple(GENERATED))
+        0.15, "Data", "Noise", "How far generated points scatter around their ideal shape.",
+        (0, 1), datasets=tuple(GENERATED))
     label_noise: float = setting(
-        0.2, "Data", "Flipped labels", "Share of training labels made wrong. Test labels stay true.",
-        (0, 0.5))
+        0.2, "Data", "Flipped labels",
+        "The share of training examples that get a wrong label on purpose. Test labels stay true.", (0, 0.5))
     hidden: tuple[int, ...] = setting(
-        (20, 20, 20), "Network", "Hidden layers", "Width of each hidden layer.",
+        (20, 20, 20), "Network", "Hidden layers", "How many neurons each hidden layer has, such as 20,20,20.",
         (1, 2048), whole=True, per_layer="always", shared=True)
     activation: str = setting(
-        "relu", "Network", "Activation", "Function of the hidden neurons.",
+        "relu", "Network", "Activation", "The function that each hidden neuron applies to its weighted sum.",
         choices=tuple(ACTIVATIONS), shared=True)
     method: str = setting(
         "bernoulli", "Dropout", "Method",
-        "Drop neurons (bernoulli), multiply them by normal noise (gaussian) or drop weights (dropconnect).",
-        choices=tuple(METHODS), rival=True)
+        "Ordinary dropout is bernoulli. gaussian multiplies neurons by random numbers around 1 instead, "
+        "and dropconnect drops single weights.", choices=tuple(METHODS), rival=True)
     keep: float | tuple[float, ...] = setting(
-        0.5, "Dropout", "Keep", "Probability that a hidden neuron stays: one number, or one per layer.",
-        (0.01, 1), per_layer="optional", live=True, rival=True)
+        0.5, "Dropout", "Keep",
+        "The probability that a hidden neuron stays in a training step; 1 is no dropout. "
+        "One number, or one for each layer.", (0.01, 1), per_layer="optional", live=True, rival=True)
     input_keep: float = setting(
-        1.0, "Dropout", "Input keep", "Probability that an input stays.", (0.01, 1), live=True, rival=True)
+        1.0, "Dropout", "Input keep", "The probability that an input stays in a training step; 1 drops none.",
+        (0.01, 1), live=True, rival=True)
     mask_per: str = setting(
-        "batch", "Dropout", "One mask per", "A fresh mask for each mini-batch or each example.",
+        "batch", "Dropout", "One mask per",
+        "Whether all examples of a mini-batch lose the same neurons, or each example has a mask of its own.",
         choices=("batch", "example"), shared=True)
     optimizer: str = setting(
-        "adam", "Training", "Optimiser", "The update rule.", choices=("sgd", "momentum", "adam"), shared=True)
+        "adam", "Training", "Optimiser",
+        "How gradients change the weights: by plain gradient descent (sgd), with momentum, or by Adam.",
+        choices=("sgd", "momentum", "adam"), shared=True)
     learning_rate: float = setting(
-        0.01, "Training", "Learning rate", "Size of each update.", (0.000001, 1000), live=True, shared=True)
+        0.01, "Training", "Learning rate", "How far the weights move in each step.",
+        (0.000001, 1000), live=True, shared=True)
     momentum: float = setting(
-        0.9, "Training", "Momentum", "Used by the momentum optimiser alone.", (0, 0.999), shared=True)
+        0.9, "Training", "Momentum",
+        "The share of the last update that carries over. Only the momentum optimiser uses it.",
+        (0, 0.999), shared=True)
     schedule: str = setting(
-        "constant", "Training", "Schedule", "Cosine lowers the learning rate to 0 by the end.",
+        "constant", "Training", "Schedule",
+        "Whether the learning rate stays constant, or falls smoothly to 0 by the end (cosine).",
         choices=("constant", "cosine"), shared=True)
     batch_size: int = setting(
-        32, "Training", "Batch size", "Examples in each step.", (1, 1024), whole=True, shared=True)
+        32, "Training", "Batch size", "How many examples each step learns from: the size of a mini-batch.",
+        (1, 1024), whole=True, shared=True)
     l2: float = setting(
-        0.0, "Network", "L2", "Adds l2 × weight to each weight's gradient.", (0, 1), rival=True)
+        0.0, "Network", "L2", "Shrinks every weight, by adding l2 × the weight to its gradient. 0 is off.",
+        (0, 1), rival=True)
     l1: float = setting(
-        0.0, "Network", "L1", "Adds l1 × the weight's sign to each weight's gradient.", (0, 1), rival=True)
+        0.0, "Network", "L1", "Pulls weights to zero, by adding l1 × their sign to their gradient. 0 is off.",
+        (0, 1), rival=True)
     max_norm: float | None = setting(
-        None, "Network", "Max-norm", "Greatest length of a neuron's incoming weights.",
+        None, "Network", "Max-norm",
+        "Scales a neuron's incoming weights down whenever their length, as a vector, passes this number.",
         (0.01, 1000), none="none", rival=True)
     mistake: str | None = setting(
-        None, "Dropout", "Mistake", "Train with a classic bug, beside a correct network.",
+        None, "Dropout", "Mistake",
+        "Trains with a classic dropout bug on purpose, and trains a correct network beside it.",
         choices=tuple(MISTAKES), none="none")
     rival: Mapping[str, Any] | None = setting(
         None, "Dropout", "Compare with",
-        "Settings in which the twin differs, such as keep:0.8 or l2:0.01. Keeps that are left out are 1.",
-        kind=RivalSpec, none="no dropout", declared=lambda: SPECS)
+        "The second network, the twin, has no dropout. Give it settings of its own here, "
+        "such as keep:0.8 or l2:0.01.", kind=RivalSpec, none="no dropout", declared=lambda: SPECS)
     seed: int = setting(
-        0, "Network", "Seed", "Fixes data, first weights, batches and masks.", (0, 2**32 - 1), whole=True)
+        0, "Network", "Seed",
+        "Fixes every random choice: data, first weights, batches and masks. The same seed repeats a run.",
+        (0, 2**32 - 1), whole=True)
     steps: int = setting(
-        3000, "Training", "Steps", "Updates until the run is finished.",
+        3000, "Training", "Steps", "How many times the weights are updated, each time on one mini-batch.",
         (1, 10_000_000), whole=True, live=True, shared=True)
     features: str | None = setting(
-        None, "Data", "Inputs", f"What the network is told about a point: any of {', '.join(FEATURES)}.",
+        None, "Data", "Inputs",
+        f"What the network is told about a point at (x1, x2): any of {', '.join(FEATURES)}. "
+        "x1x1 is x1 squared, and sin1 is sin(3 × x1).",
         none="x1,x2", tidy=tidy_features, datasets=("moons", "circles", "xor", "spirals", "blobs", "drawn"))
     edits: str | None = setting(
         None, "Data", "Edits", "Points added, changed or removed by hand, such as B0.5,-1.2_17x.",

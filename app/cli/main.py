@@ -7,6 +7,11 @@ from urllib.parse import urlsplit
 
 from ..workers.processes import use_one_blas_thread
 
+COMMANDS = """other commands, each with its own --help:
+  dropout-lab experiment NAME  run a comparison in the terminal
+  dropout-lab lesson DIR       copy the built-in lesson, to edit it
+  dropout-lab site DIR         build a web site that needs no server"""
+
 
 def port(text: str) -> int:
     if not 0 <= int(text) <= 65535:
@@ -24,17 +29,24 @@ def web_address(text: str) -> str:
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dropout-lab",
-        description="Watch a real neural network train with dropout, live.",
-        epilog="For experiments without a browser: dropout-lab experiment --help. "
-        "To start a lesson of your own: dropout-lab lesson DIR. "
-        "For a web site that needs no server: dropout-lab site DIR",
+        description="Watch a network train with dropout, beside one without, in your browser.",
+        epilog=COMMANDS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("--host", help="address to listen on; any beyond loopback turns on --classroom (default: 127.0.0.1)")
-    add("--port", type=port, default=8000, help="0 takes any free port (default: 8000)")
+    add(
+        "--host",
+        help="the address to listen on; one that other computers can reach turns on --classroom "
+        "(default: 127.0.0.1)",
+    )
+    add("--port", type=port, default=8000, help="the port to listen on; 0 takes any free one (default: 8000)")
     add("--no-browser", action="store_true", help="don't open a browser")
     add("--data-dir", type=Path, metavar="DIR", help="where runs are kept (default: your user data folder)")
-    add("--classroom", action="store_true", help="let students on the local network follow and experiment")
+    add(
+        "--classroom",
+        action="store_true",
+        help="let students on the same network follow, vote and train runs of their own",
+    )
     add(
         "--public-url",
         type=web_address,

@@ -70,7 +70,9 @@ async def _ask(runs: RunsDep, run: RunDep, caller: CallerDep) -> Ask:
 
 async def _editable_run(run: RunDep, caller: CallerDep) -> Run:
     if not run.editable_by(caller):
-        raise Refusal(403, "Changing this run needs its key. Fork it to get a run of your own.")
+        raise Refusal(
+            403, "This run is not yours to change. Fork it to get a copy of your own, or send its key."
+        )
     return run
 
 

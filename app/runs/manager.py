@@ -27,6 +27,8 @@ from .training import Training
 CONTROLS = ("name", "speed", "paused")  # what a request can set beside settings; none alters a run's numbers
 STUDENTS = "students"
 STALE_SECONDS = 24 * 3600  # after which a student's spare run may make way for a classmate's
+FINISHED = "This run has finished. Raise steps to go on."
+DIVERGED = "This run has diverged: its weights grew too large to go on. Fork it at an earlier step."
 
 Transaction = Callable[[sqlite3.Connection], None]
 
@@ -169,8 +171,7 @@ class Runs:
             if run.status in ("running", "failed"):
                 await self._change(run, {"paused": True})
             if run.status != "paused":
-                cure = "Raise steps to go on." if run.status == "finished" else "Fork it at an earlier step."
-                raise Refusal(409, f"This run has {run.status}. {cure}")
+                raise Refusal(409, FINISHED if run.status == "finished" else DIVERGED)
             await self.training.step_once(run)
 
     async def remove(self, runs: Sequence[Run]) -> None:
@@ -239,9 +240,7 @@ class Runs:
         async with run.still:
             new = _changed(run, given)
             if run.diverged and new.recipe != run.recipe:
-                raise Refusal(
-                    409, "This run has diverged. Fork it at an earlier step to change its settings."
-                )
+                raise Refusal(409, DIVERGED)
             if "paused" in given:
                 new.failure = None  # play or pause tries a failed run again
             self._check_room(new, starts=run.status != "running")
@@ -273,14 +272,10 @@ class Runs:
             if not named and sum(not each.name for each in own) >= most:
                 raise Refusal(429, f"You have {most:,} unnamed runs, the most allowed. Delete or name one.")
             return []
+        of_class, stale = [each for each in self if each.is_students], []
         if len(own) >= most:
-            stale, problem = (
-                [],
-                f"You have {most:,} runs, the most allowed. Delete one, or try again shortly.",
-            )
-        elif len(of_class := [each for each in self if each.is_students]) >= self._limits.class_runs_for(
-            len(own)
-        ):
+            problem = f"You have {most:,} runs, the most allowed. Delete one, or try again shortly."
+        elif len(of_class) >= self._limits.class_runs_for(len(own)):
             stale = [each for each in of_class if each.created < time.time() - STALE_SECONDS]
             problem = f"The class has {len(of_class):,} runs, and room for no more of yours. {MAKE_ROOM}"
         else:

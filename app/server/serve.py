@@ -110,8 +110,8 @@ class Server(uvicorn.Server):
             segno.make_qr(config.join_url).terminal(sys.stdout, border=2, compact=in_blocks)
             print(f"Students join at {config.join_url}")
             if self._other_urls:
-                print(f"On this computer's other networks: {', '.join(self._other_urls)}")
-            print(f"Presenter's link, which works once: {url}")
+                print(f"If that address fails, try: {', '.join(self._other_urls)}")
+            print(f"To be the presenter, open this link, which works once: {url}")
         print(f"Dropout Lab is running at {self._own_url} (Ctrl-C stops it)", flush=True)
         return url
 
