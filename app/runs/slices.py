@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -74,12 +74,15 @@ def work_together(tasks: Sequence[Slice]) -> list[Progress]:
 
     Raises Diverged if one of several does.
     """
-    with suppress(Diverged if len(tasks) == 1 else ()), ExitStack() as held:
-        slices = [_UnderWay(task, held.enter_context(task.history.trainer(task.start))) for task in tasks]
-        _train(slices)
-        return [each.finish() for each in slices]
-    # The trainer is spoiled, so the next slice rebuilds it at the last good step.
-    return [replace(slices[0].progress, step=slices[0].trainer.step, time=time.time(), diverged=True)]
+    try:
+        with ExitStack() as held:
+            slices = [_UnderWay(task, held.enter_context(task.history.trainer(task.start))) for task in tasks]
+            _train(slices)
+            return [each.finish() for each in slices]
+    except Diverged:  # the trainer is spoiled, so the next slice rebuilds it at the last good step
+        if len(slices) > 1:
+            raise
+        return [replace(slices[0].progress, step=slices[0].trainer.step, time=time.time(), diverged=True)]
 
 
 def _train(slices: list["_UnderWay"]) -> None:

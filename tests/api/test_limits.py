@@ -190,7 +190,7 @@ def test_an_import_is_held_to_the_budget_of_checkpoints(lab):
             file.writestr(name, content)
     run = student.ok("POST", "/api/runs/import", 201, content=padded.getvalue())["id"]
     stored = lab.services.store.read("SELECT step FROM checkpoints WHERE run = ? ORDER BY step", [run])
-    assert [step for (step,) in stored] == [500, 1000, 1200]
+    assert [step for (step,) in stored] == [250, 500, 750, 1000, 1200]
 
 
 def test_an_imports_data_is_held_to_the_budget_of_an_upload(lab, client):

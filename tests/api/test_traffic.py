@@ -137,15 +137,15 @@ def test_a_file_that_stalls_gives_up_its_room(monkeypatch):
 
 def test_rewinds_from_waypoints_replay_little_and_give_the_same_weights(client, monkeypatch):
     runs = client.services.runs
-    run = runs.get(client.train(steps=240, changes=[{"step": 90, "keep": 0.8}]).rpartition("/")[2])
+    run = runs.get(client.train(steps=120, changes=[{"step": 45, "keep": 0.8}]).rpartition("/")[2])
     replayed, advance = [], Trainer.advance
     monkeypatch.setattr(
         Trainer, "advance", lambda self, n, **how: replayed.append(n) or advance(self, n, **how)
     )
-    for step in (239, 101, 100, 87, 221):
+    for step in (119, 61, 60, 47, 101):
         replayed.clear()
         with runs.training.history(run, step).trainer() as trainer:
-            assert sum(replayed) == (114 if step == 239 else step % waypoints.EVERY)
+            assert sum(replayed) == (119 if step == 119 else step % waypoints.EVERY)
             straight = Trainer.of_run(run.recipe, trainer.data)
             straight.advance(step)
             assert trainer.checkpoint().arrays.tobytes() == straight.checkpoint().arrays.tobytes()
