@@ -56,7 +56,7 @@ class ClusterWorkers:
             job.cancel()  # has an effect only when this wait was itself cancelled
         if job.cancelled() or job.exception():  # Dask cancels a job whose data was on a worker that died
             cause = "it lost a worker" if job.cancelled() else repr(job.exception())
-            raise OSError(f"The cluster could not finish a job: {cause}. The same command goes on from here.")
+            raise OSError(f"The cluster could not finish a job: {cause}. Run the command again to go on.")
         after: Progress = job.result()
         if after.outcomes is not None:
             del self._data[stack]

@@ -37,30 +37,34 @@ def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dropout-lab experiment",
         usage="%(prog)s NAME [options] [settings]",
-        description="Train many networks, compare them fairly, and write a CSV file and an HTML report.\n\n"
+        description="Train many networks that differ in one respect, and say which differences are clear.\n"
+        "The results are also written to a CSV file and an HTML report. NAME is one of:\n\n"
         + "\n".join(f"  {name:14}{each.question}" for name, each in EXPERIMENTS.items()),
-        epilog="After an interruption, the same command goes on where it stopped.",
+        epilog="For example: dropout-lab experiment keep --dataset digits --values 0.5,0.8 --seeds 3\n"
+        "If it is interrupted, run the same command again, and it goes on where it stopped.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     add = parser.add_argument
     add("name", choices=EXPERIMENTS, metavar="NAME", help="one of the experiments above")
-    add("--seeds", type=int, metavar="N", help="how many seeds, counting up from --seed")
-    add("--values", metavar="A,B,...", help="the values to sweep")
+    add("--seeds", type=int, metavar="N", help="how often to repeat it, with seeds counting up from --seed")
+    add("--values", metavar="A,B,...", help="the keeps, data sizes, widths or bag sizes to try")
     add(
         "--full",
         action="store_true",
-        help=f"for paper: {paper.FULL_STEPS:,} steps, not {paper.SHORT_STEPS:,}",
+        help=f"for paper: train for {paper.FULL_STEPS:,} steps on all {paper.ALL_EXAMPLES:,} images, "
+        f"instead of {paper.SHORT_STEPS:,} steps on {paper.SHORT_EXAMPLES:,}",
     )
     add("--out", type=Path, default=Path(), metavar="DIR", help="where to write the results (default: here)")
-    add("--scheduler", metavar="ADDRESS", help="send the jobs to this Dask cluster")
-    add("--data-dir", type=Path, metavar="DIR", help="holds uploads, MNIST and saved progress")
+    add("--scheduler", metavar="ADDRESS", help="train on the Dask cluster at this address")
+    add("--data-dir", type=Path, metavar="DIR", help="the folder for uploads, MNIST and saved progress")
     add("--mnist-dir", type=Path, metavar="DIR", help="a folder that already holds MNIST's files")
-    add = parser.add_argument_group("settings, as for a run; lists with commas").add_argument
+    add = parser.add_argument_group("settings, the same as for a run in the Lab").add_argument
     add("--run", metavar="ID", help="start from the settings of this stored run")
-    add("--preset", choices=PRESETS)
+    add("--preset", choices=PRESETS, metavar="NAME", help=f"start from one of {', '.join(PRESETS)}")
     for name, spec in SPECS.items():
-        shown = "|".join(spec.choices) or ("N" if spec.bounds else "NAME")
+        number = "N" if spec.per_layer == "never" else "N,N,..."
+        shown = "|".join(spec.choices) or (number if spec.bounds else "TEXT")
         add(f"--{name.replace('_', '-')}", default=argparse.SUPPRESS, metavar=shown, help=spec.help)
     return parser
 
@@ -73,7 +77,7 @@ def main(argv: list[str]) -> int:
             raise unknown_setting(name, list(vars(options) | SPECS))
         _experiment(options)
     except KeyboardInterrupt:
-        print("Interrupted. The same command goes on from here.", file=sys.stderr)
+        print("Interrupted. Run the same command again to go on from here.", file=sys.stderr)
         return 130
     except (SettingError, Refusal, OSError, download.DownloadError) as error:
         print(f"dropout-lab: {error}", file=sys.stderr)

@@ -260,8 +260,9 @@ def _curves(results: Results, layout: Json) -> list[Json]:
     ]
     layout["xaxis"] |= {"range": [0, 1.02 * plan.settings.steps], "tickformat": ",", "showgrid": False}
     layout["yaxis"]["rangemode"] = "tozero"
+    source = "paper" if plan.examples == paper.ALL_EXAMPLES else f"paper, {paper.ALL_EXAMPLES:,} images"
     layout["shapes"] = [
-        _level(series, error) | {"name": f"paper, {series}: {error:.2%}", "showlegend": True}
+        _level(series, error) | {"name": f"{source}, {series}: {error:.2%}", "showlegend": True}
         for series, error in paper.PUBLISHED.items()
         if plan.settings.dataset == "mnist"
     ]

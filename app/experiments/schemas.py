@@ -44,7 +44,7 @@ class Kind(BaseModel):
     name: str
     title: str
     question: str
-    values_label: str | None = Field(description="What `values` are; null if it sweeps nothing.")
+    values_label: str | None = Field(description="What `values` are; null if it takes none.")
     own_settings: bool = Field(description="It takes no run's settings, and has no shared example.")
 
 

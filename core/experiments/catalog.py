@@ -41,10 +41,10 @@ class Experiment(NamedTuple):
     value: Spec | None = None  # what each of `values` may be
     usual_values: Callable[[Settings, int | None], Sequence[float]] = lambda settings, available: ()
     seeds: int = 5
-    settings: Mapping[str, Any] = {}  # its own, in place of a run's
+    settings: Callable[[Mapping[str, Any], str | None], Settings] | None = None  # if it takes no run's
 
     def resolve(self, given: Mapping[str, Any], preset: str | None = None) -> Settings:
-        return presets.resolve({**self.settings, **given}, preset)
+        return (self.settings or presets.resolve)(given, preset)
 
 
 EXPERIMENTS = {
@@ -110,11 +110,11 @@ EXPERIMENTS = {
     ),
     "paper": Experiment(
         "The paper",
-        "How close do we come to the MNIST result of Srivastava et al. (2014)?",
+        "Does dropout help on MNIST, as Srivastava et al. (2014) found?",
         paper.design,
         "step",
         seeds=1,
-        settings=paper.SETTINGS,
+        settings=paper.resolve,
     ),
 }
 
@@ -164,12 +164,12 @@ def _fit_to_compare(settings: Settings, needs_dropout: bool) -> tuple[Settings, 
         notes.append(f"The mistake {settings.mistake} is left out: here dropout is done correctly.")
         settings = replace(settings, mistake=None)
     if settings.rival:
-        notes.append("What the run is compared with is left out: an experiment makes its own comparisons.")
+        notes.append("The run's “Compare with” setting is left out: an experiment makes its own comparisons.")
         settings = replace(settings, rival=None)
     if settings.edits and settings.dataset != "drawn":
         notes.append(
-            "Each seed has its own points. The points that you placed are added to them, and those that you "
-            "changed or removed go by their number."
+            "Each seed makes its own points, and the points that you placed are added to them. Where you "
+            "changed or removed a point, the point with the same number is changed or removed in each seed."
         )
     if needs_dropout and min(settings.layer_keeps) == 1:
         notes.append(f"These settings drop nothing, so the networks with dropout use keep {USUAL_KEEP}.")
@@ -181,7 +181,7 @@ def _checked(name: str, values: Sequence[float] | str) -> tuple[float, ...]:
     spec = EXPERIMENTS[name].value
     if spec is None:
         if values:
-            raise SettingError("values", f"cannot be given for {name}, which sweeps nothing")
+            raise SettingError("values", f"cannot be given for {name}, which has no values to try")
         return ()
     if isinstance(values, str):  # as typed
         values = spec.read_list("values", values)

@@ -21,7 +21,7 @@ from .results import Comparison, Results
 WORDS = {
     "lower": "is clearly better than",
     "higher": "is clearly worse than",
-    "unclear": "cannot be told from",
+    "unclear": "is not clearly different from",
 }
 NAMES = {LINEAR: "a linear model", BASELINE: "the baseline"}
 
@@ -104,8 +104,9 @@ class Choice:
         mean = self.interval(condition).mean
         return math.inf if mean is None else mean
 
-    def _printed(self, condition: Condition) -> str:
-        return percent(mean) if math.isfinite(mean := self._mean(condition)) else "unknown, as it diverged,"
+    def _printed(self, condition: Condition, digits: int = 1) -> str:
+        mean = self._mean(condition)
+        return percent(mean, digits) if math.isfinite(mean) else "unknown, as it diverged,"
 
     def _differences(self, first: Condition, second: Condition) -> Floats | None:
         ours, theirs = self._rows(first), self._rows(second)
@@ -124,7 +125,7 @@ class Choice:
 
     @cached_property
     def _chosen(self) -> Condition | None:
-        """Dropout has to earn its place, by one standard error."""
+        """The best keep, if it beats no dropout by more than one standard error."""
         if not self._results.complete:
             return None
         best, plain = self._best, self._validated[-1]
@@ -155,7 +156,8 @@ class Choice:
         method = self._results.plan.settings.method
         if not advice.pytorch:
             return f"Leave {METHOD_NAMES[method]} out."
-        return f"Use keep {advice.keep:g}: put {advice.pytorch} after each hidden layer{LAYERS[method][1]}."
+        where = f"after each hidden layer{LAYERS[method][1]}"
+        return f"Use keep {advice.keep:g}: put {advice.pytorch} {where}. In PyTorch, p is 1 − keep."
 
     def _on_validation(self) -> str:
         best, plain = self._best, self._validated[-1]
@@ -167,9 +169,10 @@ class Choice:
         else:
             gain = "a clear gain" if gap.verdict == "lower" else "a likely gain, though not a clear one"
         edge = self._chosen is best is self._validated[0] and len(self._validated) > 2
+        digits = 2 if self._printed(best) == self._printed(plain) else 1
         return (
-            f"Cross-validated on {len(rows.errors):,} training rows, {self._measure} is "
-            f"{self._printed(best)} at the best keep, {best.x:g}, against {self._printed(plain)} "
+            f"In cross-validation on {len(rows.errors):,} training rows, the best keep is {best.x:g}. Its "
+            f"{self._measure} is {self._printed(best, digits)}, against {self._printed(plain, digits)} "
             f"without dropout: {gain}." + " That is the lowest keep tried, so try lower ones too." * edge
         )
 
@@ -182,8 +185,8 @@ class Choice:
         figures = listed(
             [f"{self._printed(each)} for {names.get(each.label, each.label)}" for each in rivals]
         )
-        scored = f"On the {len(rows.errors):,} test rows it is {self._printed(chosen)} for {chosen.label}"
-        return [f"{scored}, against {figures}.", _on_rivals(self.comparisons())]
+        scored = f"On the {len(rows.errors):,} test rows, {self._measure} is {self._printed(chosen)}"
+        return [f"{scored} for {chosen.label}, against {figures}.", _on_rivals(self.comparisons())]
 
     @property
     def _measure(self) -> str:
@@ -205,4 +208,4 @@ def _on_rivals(comparisons: Sequence[Comparison]) -> str:
             parts.append(f"{words} {listed(names, 'or' if verdict == 'unclear' else 'and')}")
     if not parts:
         return "Those are too few rows to tell any of them apart."
-    return f"There it {'; it '.join(parts)}."
+    return f"On those rows, {comparisons[0].condition.label} {'. It '.join(parts)}."

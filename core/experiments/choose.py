@@ -24,15 +24,17 @@ STOPPED, LINEAR, BASELINE = "early stopping", "linear model", "baseline"
 _SHUFFLE = 2  # among the streams for data; generated data has 0 and 1
 
 NOTES = (
-    f"The training rows are cut into {FOLDS} folds, and each is scored by a network trained on the others. "
-    "Every seed has its own folds, first weights and masks; the test rows stay the same.",
+    f"Each keep is judged by cross-validation. The training rows are cut into {FOLDS} parts, called folds, "
+    "and each fold is scored by a network that was trained on the others. This is repeated for each seed, "
+    "with new folds, first weights and masks. The test rows stay the same.",
     "The keep with the lowest cross-validated error is chosen if it beats no dropout by more than one "
-    "standard error. Only then are the test rows used, by networks trained on all the training rows.",
-    "Early stopping has no dropout; it holds out part of the training rows and keeps the weights with the "
-    "lowest loss on them. The linear model is ridge or logistic regression with a penalty of 1, untuned.",
-    "Small marks are single seeds; large ones are means. Their 95% intervals are over the rows, and models "
-    "are compared row by row. A difference is clear when its interval, widened for the number of "
-    "comparisons, leaves out zero.",
+    "standard error. Only then are the test rows used, to score networks trained on all the training rows.",
+    "The choice is compared with simpler options. Early stopping uses no dropout: it sets some training rows "
+    "aside, and keeps the weights that did best on them. The linear model is ridge or logistic regression "
+    "with a penalty of 1, which is not tuned. The baseline gives the same answer for every row.",
+    "In the figure, small marks are single seeds and large ones are means. A 95% interval shows how much an "
+    "error might change with other rows. Models are compared row by row, and a difference is called clear "
+    "when its interval, widened for the number of comparisons, does not include zero.",
 )
 
 
@@ -46,7 +48,7 @@ def held_out(data: Dataset, seed: int, fold: int) -> Bools:
 
 def check(values: Sequence[float], rows: int) -> None:
     if min(values) == 1:
-        raise SettingError("values", "must have a keep below 1, to set against no dropout")
+        raise SettingError("values", "must have a keep below 1, to compare with no dropout")
     if rows < FEWEST_ROWS:
         raise SettingError("dataset", f"has only {rows} training rows; cross-validation needs {FEWEST_ROWS}")
 

@@ -49,7 +49,9 @@ def keep(settings: Settings, values: Sequence[Any]) -> Design:
 def data_size(settings: Settings, values: Sequence[Any]) -> Design:
     variants = {count: replace(settings, samples=count) for count in values}
     design = _with_and_without(variants, "{:,} examples", "at {} examples")
-    return design._replace(notes=("Every size gets the same steps, so a larger set is seen fewer times.",))
+    return design._replace(
+        notes=("Every size trains for equally many steps, so a larger set's examples are seen less often.",)
+    )
 
 
 def width(settings: Settings, values: Sequence[Any]) -> Design:
@@ -86,8 +88,9 @@ def regularizers(settings: Settings, values: Sequence[Any]) -> Design:
             ),
         ],
         (
-            "Early stopping holds out part of the training data and keeps the weights with the lowest loss "
-            "on it. It never sees the test set.",
+            "Early stopping sets some training examples aside, and keeps the weights that had the lowest "
+            "loss on them. It never sees the test set.",
+            "L2 pulls every weight towards zero. Max-norm limits the length of a neuron's incoming weights.",
             "The L2 strength, the max-norm limit and the keep are taken as given; none is tuned.",
         ),
     )
@@ -108,8 +111,9 @@ def bagging(settings: Settings, values: Sequence[Any]) -> Design:
             Contrast(bags[-1].label, "with {}", {dropout.label: (dropout, bags[-1])}),
         ],
         (
-            "A bag averages the predictions of plain networks, each with its own bootstrap sample and first "
-            "weights. A smaller bag is the first networks of the largest.",
+            "A bag averages the predictions of several networks without dropout. Each has its own first "
+            "weights, and its own bootstrap sample: training examples drawn at random, with repeats. The "
+            "smaller bags are made of networks from the largest.",
         ),
     )
 
@@ -119,7 +123,7 @@ def maxout(settings: Settings, values: Sequence[Any]) -> Design:
     design = _with_and_without(variants, "{}", "on {}")
     relu, _, two_pieces, _ = design.conditions
     rivals = Contrast(relu.label, "for {}", {two_pieces.label: (two_pieces, relu)})
-    note = "Layers have equal widths, so maxout, with two sums for each neuron, has about twice the weights."
+    note = "A maxout neuron sends the larger of two sums, so at equal width it has twice the weights of ReLU."
     return Design(design.conditions, [*design.contrasts, rivals], (note,))
 
 
@@ -136,7 +140,8 @@ def methods(settings: Settings, values: Sequence[Any]) -> Design:
             Contrast(dropout.label, "for {}", {each.label: (each, dropout) for each in relatives}),
         ],
         (
-            "All three have the same keep, which gives their gates the same mean and variance. It is not "
-            "tuned, and each may do best at another.",
+            "Gaussian dropout multiplies each neuron by random noise, and DropConnect drops single weights.",
+            "All three use the same keep, so their random multipliers have the same mean and variance. The "
+            "keep is not tuned, and each method may do best at another.",
         ),
     )

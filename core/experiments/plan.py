@@ -17,9 +17,7 @@ class Trial:
     bootstrap: int | None = None  # its place in a bag, which gives it its own sample, weights and batches
     early_stopping: bool = False  # hold out some training examples, and keep the weights best on them
     curve: bool = False  # note the test error along the way, for display only
-    draw: int | None = (
-        None  # seeds its weights, batches, masks and folds, while the settings' seed fixes the data
-    )
+    draw: int | None = None  # a seed for all but the data: its weights, batches, masks and folds
     fold: int | None = None  # the part of the training examples that it is scored on, and not trained on
     model: Literal["network", "linear", "baseline"] = "network"  # the others are fitted in one go
 
@@ -36,15 +34,15 @@ class Trial:
     def unlike_a_run(self) -> str | None:
         """Why no live run trains this very network, if none does."""
         if self.bootstrap is not None:
-            return "A bag is several networks, each trained on a bootstrap sample; a live run is not."
+            return "It can't be opened in the Lab: a bag is several networks, and a live run shows one."
         if self.early_stopping:
-            return "Early stopping holds out a validation split; a live run trains on every example."
+            return "It can't be opened in the Lab: early stopping sets some training examples aside."
         if self.fold is not None:
-            return "Cross-validation trains a network for each fold; a live run trains on every example."
+            return "It can't be opened in the Lab: cross-validation trains a network for each fold."
         if self.model != "network":
-            return "This is no network, so there is no run of it."
+            return "It can't be opened in the Lab, as it is not a network."
         if self.seed != self.settings.seed:
-            return "This network has another seed's first weights on the same test set; a live run does not."
+            return "It can't be opened in the Lab: its weights and its test rows come from different seeds."
         return None
 
 
@@ -67,7 +65,7 @@ class Condition:
 
 
 class Contrast(NamedTuple):
-    """Comparisons that one sentence reports: "Against {baseline}, test error is lower {phrase}"."""
+    """Comparisons that one sentence reports: "Compared with {baseline}, test error is lower {phrase}"."""
 
     baseline: str
     phrase: str  # {} stands for a list of the names in `pairs`
@@ -88,7 +86,7 @@ class Design(NamedTuple):
 
     @property
     def yardsticks(self) -> list[Trial]:
-        """Models that owe nothing to chance, and are fitted once."""
+        """The linear model and the baseline. Nothing in them is random, so they are fitted once."""
         return [trial for each in self.conditions for trial in each.networks if trial.model != "network"]
 
 

@@ -111,7 +111,7 @@ class Results:
         return [each for contrast in contrasts for each in self.compare(contrast).values()]
 
     def compare(self, contrast: Contrast) -> Mapping[str, Comparison]:
-        """The intervals of one contrast hold together, so the best of many is not a winner by luck alone."""
+        """Intervals are widened by the number of pairs, so that the best of many doesn't win by luck."""
         comparisons = {}
         for name, (condition, baseline) in contrast.pairs.items():
             ours, theirs = self.errors(condition), self.errors(baseline)
@@ -127,9 +127,12 @@ class Results:
         if not self.complete:
             return []
         if tested := self._too_few_drawn():
-            sentences = [f"Too few test points to judge: {tested}. Draw more.", *self._figures()]
+            sentences = [
+                f"Too few test points to judge: the drawing has {tested}. Draw more.",
+                *self._figures(),
+            ]
         elif len(self.plan.seeds) < FEWEST_SEEDS:
-            verdicts = [f"Telling a real difference from chance takes at least {FEWEST_SEEDS} seeds."]
+            verdicts = [f"To tell a real difference from chance, run it with at least {FEWEST_SEEDS} seeds."]
             sentences = [*self._figures(), *verdicts]
         else:
             verdicts = [self._sentence(each) for each in self.plan.design.contrasts if each.pairs]
@@ -137,14 +140,14 @@ class Results:
         return [*self._beside_baseline(sentences), *self._on_balance(), *self.diverged()]
 
     def _too_few_drawn(self) -> int | None:
-        """A drawing's test points, if so few. Every seed has the same ones, so more seeds are no cure."""
+        """The number of a drawing's test points, if they are too few. More seeds would not add to them."""
         if self.plan.settings.dataset != "drawn":
             return None
         _, tested = drawn.sizes(self.plan.settings)
         return tested if tested < FEWEST_TESTED else None
 
     def _beside_baseline(self, sentences: list[str]) -> list[str]:
-        """The baseline comes last, unless no network beats it: then that is the news."""
+        """Adds a sentence on the baseline. It comes last, or first if no network does much better."""
         if not (baseline := self.baseline):
             return sentences
         means = {each.label: mean.mean for each in self.conditions if (mean := self.mean(each))}
@@ -155,7 +158,8 @@ class Results:
         if learned:
             no_better = listed([label for label, mean in means.items() if mean > baseline.error - ROUNDING])
             remark = f" Test error is no better than that for {no_better}." * bool(no_better)
-            return [*sentences, f"The baseline, {baseline.label}, has {percent(baseline.error)}.{remark}"]
+            level = f"The baseline, {baseline.label}, has a test error of {percent(baseline.error)}."
+            return [*sentences, level + remark]
         figures = f"{percent(lowest)} at best, against {percent(baseline.error)} for {baseline.label}"
         return [f"The networks learned little or nothing: test error is {figures}.", *sentences]
 
@@ -170,8 +174,8 @@ class Results:
         ends = dict.fromkeys(pick(errors, key=errors.__getitem__) for pick in (min, max))
         figures = " to ".join(f"{percent(errors[label])} ({label})" for label in ends)
         return [
-            "Classes are unbalanced, so test error says little of the rare ones. Balanced error, which "
-            f"counts each class alike, is {'from ' * (len(ends) > 1)}{figures}; "
+            "Classes are unbalanced, so test error says little about the rare ones. Balanced error, which "
+            f"gives each class the same weight, is {'from ' * (len(ends) > 1)}{figures}; "
             f"the baseline's is {percent(guessing)}."
         ]
 
@@ -184,7 +188,7 @@ class Results:
             for key, each in names.items()
             if each
         ]
-        return f"Against {contrast.baseline}, {'; '.join(parts)}."
+        return f"Compared with {contrast.baseline}, {'; '.join(parts)}."
 
     def _figures(self) -> list[str]:
         """With one comparison, both sides of it; with more, the largest gain."""
@@ -206,9 +210,9 @@ class Results:
         where, change = contrast.phrase.format(best), f"from {percent(before)} to {percent(after)}"
         if after >= before or percent(after) == percent(before):
             least = f"; it rises least {where}, {change}" * (percent(after) != percent(before))
-            return [f"The {what} never falls against {contrast.baseline}{least}."]
-        luck = f"as the best of {len(changes)}, that may owe something to luck"
-        return [f"The {what} falls most {where}, {change}; {luck}."]
+            return [f"Compared with {contrast.baseline}, the {what} never falls{least}."]
+        luck = f"That is the best of {len(changes)} comparisons, so part of the gain may be luck."
+        return [f"The {what} falls most {where}, {change}. {luck}"]
 
     def diverged(self) -> list[str]:
         count = sum(outcome is None for outcome in self._networks.values())
@@ -216,6 +220,6 @@ class Results:
             return []
         trained = sum(trial.model == "network" for trial in self._networks)
         return [
-            f"{count} of {trained} networks diverged, and no mean or comparison counts them. "
-            "Try a lower learning rate."
+            f"{count} of {trained} networks diverged: their weights grew out of control. They are left out "
+            "of the means and comparisons. Try a lower learning rate."
         ]

@@ -22,11 +22,24 @@ from .plan import Condition, Plan
 from .results import Results
 
 METHOD = (
-    "Small marks are single seeds; large ones are means, with 95% t intervals. Conditions are compared "
-    "seed by seed, and a difference is clear when its interval, widened for the number of comparisons in its "
-    "sentence, leaves out zero."
+    "Each condition is trained once for each seed. A seed fixes everything random: the data, the first "
+    "weights, the batches and the masks. In the figure, small marks are single seeds and large ones are "
+    "means.",
+    "A 95% interval (Student's t) shows where the mean of very many seeds is likely to lie. Conditions are "
+    "compared seed by seed, and a difference is called clear when its interval does not include zero. That "
+    "interval is widened when one sentence makes several comparisons.",
 )
-_IN_SETUP = ("samples", "label_noise", "hidden", "activation", "keep", "input_keep", "edits", "steps")
+_IN_SETUP = {
+    "dataset",
+    "samples",
+    "label_noise",
+    "hidden",
+    "activation",
+    "keep",
+    "input_keep",
+    "edits",
+    "steps",
+}
 
 
 class Point(Result):
@@ -127,7 +140,7 @@ def summarize(results: Results) -> Summary:
             for each in reading.comparisons()
         ],
         conclusion=reading.conclusion(),
-        notes=[*plan.design.notes, *[METHOD] * (len(plan.seeds) >= FEWEST_SEEDS and not choice)],
+        notes=[*plan.design.notes, *METHOD * (len(plan.seeds) >= FEWEST_SEEDS and not choice)],
         command=_command(plan),
         judged_by="balanced_error" if balanced else "test_error",
         baseline=results.baseline,
@@ -158,15 +171,16 @@ def _as_run(settings: Settings) -> tuple[dict[str, Any], str]:
     return asdict(settings), f"./?{Recipe(settings).to_query()}"
 
 
-def _unusual(settings: Settings, usual: Settings) -> dict[str, str]:
-    return {name: as_text(value) for name, value in asdict(settings).items() if value != getattr(usual, name)}
+def _unusual(plan: Plan) -> dict[str, str]:
+    """The settings that a command must name. Defaults depend on the data, and `paper`'s on the steps."""
+    resolve, settings = EXPERIMENTS[plan.name].resolve, plan.settings
+    usual = asdict(resolve(settings.pick(("dataset", "steps"))))
+    usual |= {"dataset": resolve({}).dataset, "steps": resolve(settings.pick(("dataset",))).steps}
+    return {name: as_text(value) for name, value in asdict(settings).items() if value != usual[name]}
 
 
 def _command(plan: Plan) -> str:
-    experiment, dataset = EXPERIMENTS[plan.name], plan.settings.dataset
-    options = {} if dataset == experiment.resolve({}).dataset else {"dataset": dataset}
-    options |= _unusual(plan.settings, experiment.resolve({"dataset": dataset}))
-    options["seeds"] = str(len(plan.seeds))
+    options = _unusual(plan) | {"seeds": str(len(plan.seeds))}
     if plan.values:
         options["values"] = as_text(plan.values)
     flags = (f"--{name.replace('_', '-')} {shlex.quote(value)}" for name, value in options.items())
@@ -177,7 +191,6 @@ def setup(plan: Plan) -> str:
     """The settings that matter most, less the one that this experiment varies, and any that are unusual."""
     settings, seeds = plan.settings, len(plan.seeds)
     keeps = "/".join(dict.fromkeys(f"{keep:g}" for keep in settings.layer_keeps[1:]))
-    unusual = _unusual(settings, EXPERIMENTS[plan.name].resolve({"dataset": settings.dataset}))
     parts = {
         "data": plan.data_title,
         "data-size": f"{settings.samples:,} examples" if settings.samples else "all examples",
@@ -189,7 +202,7 @@ def setup(plan: Plan) -> str:
         "input": f"input keep {settings.input_keep:g}" * (settings.input_keep < 1 and plan.name != "choose"),
         **{
             name: f"{name.replace('_', ' ')} {text.replace('null', 'none')}"
-            for name, text in unusual.items()
+            for name, text in _unusual(plan).items()
             if name not in _IN_SETUP and (name, plan.name) != ("method", "methods")
         },
         "edits": edits.in_words(settings.edits) if settings.edits else "",

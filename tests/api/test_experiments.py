@@ -41,7 +41,7 @@ def test_the_result_has_points_means_differences_and_a_figure_of_them(finished):
     first = result["conditions"][0]
     assert first["low"] < first["mean"] == pytest.approx(sum(dropout) / 3)
     assert result["differences"][0]["mean"] == pytest.approx((sum(dropout) - sum(plain)) / 3)
-    assert result["conclusion"][0].startswith("Against no dropout")
+    assert result["conclusion"][0].startswith("Compared with no dropout")
     seeds, means = result["figure"]["data"][:2]
     assert (seeds["y"], means["y"]) == (dropout, [first["mean"]])
 
@@ -59,7 +59,7 @@ def test_points_that_no_run_reproduces_say_why(client):
     conditions = finish(client, name="bagging", seeds=1, values=[2])["result"]["conditions"]
     bag = conditions[-1]["points"][0]
     assert (bag["settings"], bag["link"]) == (None, None)
-    assert "bootstrap" in bag["no_run"]
+    assert "a bag is several networks" in bag["no_run"]
 
 
 def test_it_takes_a_runs_settings(client):
@@ -127,6 +127,23 @@ def test_the_papers_levels_both_have_max_norm():
     plan = catalog.plan("paper", catalog.find("paper").resolve({}), (784, 10), 60_000)
     levels = with_figure(Results(plan)).figure["layout"]["shapes"]
     assert {each["legendgroup"]: each["y0"] for each in levels} == {"dropout": 0.0106, "no dropout": 0.0135}
+
+
+@pytest.mark.parametrize(
+    ("given", "examples", "flags"),
+    [
+        ({}, 10_000, ""),
+        ({"steps": 36_000}, 60_000, "--steps 36000 "),
+        ({"samples": None}, 60_000, "--samples null "),
+        ({"samples": 10_000, "steps": 36_000}, 10_000, "--samples 10000 --steps 36000 "),
+        ({"dataset": "fashion"}, 60_000, "--dataset fashion "),
+    ],
+)
+def test_the_short_paper_trains_on_a_part_of_mnist_and_says_so(given, examples, flags):
+    plan = catalog.plan("paper", catalog.find("paper").resolve(given), (784, 10), 60_000)
+    result = with_figure(Results(plan))
+    assert (plan.examples, result.command) == (examples, f"dropout-lab experiment paper {flags}--seeds 1")
+    assert ("10,000 images, where the paper uses all 60,000" in result.notes[-1]) == (examples == 10_000)
 
 
 def test_diverged_networks_are_named_and_give_no_nan(client):

@@ -89,7 +89,7 @@ def test_a_link_from_an_upload_starts_choose_once(visit, api):
     before = stored(api)
     page = visit(f"experiments?name=choose&dataset={upload}&start=1")
     conclusion = page.locator("#result").get_by_role("status")
-    expect(conclusion).to_contain_text("Cross-validated on 60 training rows", timeout=120_000)
+    expect(conclusion).to_contain_text("cross-validation on 60 training rows", timeout=120_000)
     expect(page.locator("#request option:checked")).to_have_text("The defaults for mine.csv")
     page.reload()
     expect(conclusion).to_contain_text("On the 20 test rows")

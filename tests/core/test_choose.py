@@ -62,7 +62,7 @@ def test_a_keep_that_earns_its_place_is_advised_with_its_pytorch_line():
     summary = invented({0.5: range(25), 0.8: range(10), 1: range(30)})
     assert (summary.advice.keep, summary.advice.pytorch) == (0.8, "nn.Dropout(p=0.2)")
     assert "nn.Dropout(p=0.2)" in summary.conclusion[0]
-    assert "10.0% at the best keep, 0.8, against 30.0% without dropout: a clear gain" in summary.conclusion[1]
+    assert "0.8. Its error is 10.0%, against 30.0% without dropout: a clear gain" in summary.conclusion[1]
     tested = [each.label for each in summary.conditions if isinstance(each.x, str)]
     assert tested == ["keep 0.8", "no dropout", "early stopping", "linear model", "baseline"]
 

@@ -147,23 +147,23 @@ def test_pairing_finds_a_small_steady_difference_among_very_different_seeds():
         {0.3: plain + 0.02 + wobble, 0.5: plain - 0.02 + wobble, 0.8: plain + wobble, 1: plain}
     )
     assert results.conclusion()[0] == (
-        "Against no dropout, test error is clearly lower at keep 0.5; test error is clearly higher at keep "
-        "0.3; there is no clear difference at keep 0.8."
+        "Compared with no dropout, test error is clearly lower at keep 0.5; test error is clearly higher at "
+        "keep 0.3; there is no clear difference at keep 0.8."
     )
 
 
 def test_a_tie_has_no_winner():
     tie = invented({keep: [0.1] * 3 for keep in (0.5, 0.8, 1)})
-    assert tie.conclusion()[1] == "The mean test error never falls against no dropout."
+    assert tie.conclusion()[1] == "Compared with no dropout, the mean test error never falls."
 
 
 def test_the_figures_quoted_are_the_largest_gain_or_say_that_there_is_none():
     helps, hurts = ({0.5: [0.2] * 3, 0.8: [0.15] * 3, 1: [plain] * 3} for plain in (0.3, 0.1))
-    assert "falls most at keep 0.8, from 30.0% to 15.0%; as the best of 2" in invented(helps).conclusion()[1]
     assert (
-        "never falls against no dropout; it rises least at keep 0.8, from 10.0% to 15.0%"
-        in invented(hurts).conclusion()[1]
+        "falls most at keep 0.8, from 30.0% to 15.0%. That is the best of 2"
+        in invented(helps).conclusion()[1]
     )
+    assert "never falls; it rises least at keep 0.8, from 10.0% to 15.0%" in invented(hurts).conclusion()[1]
 
 
 def test_the_best_of_many_equal_conditions_is_rarely_called_a_winner():
@@ -228,7 +228,7 @@ def test_settings_are_made_fit_to_compare_and_the_notes_say_so():
         ("width", {"values": [2.5]}, "values", "whole number"),
         ("data-size", {"values": [500], "available": 240}, "values", "at most 240"),
         ("regularizers", {"values": [0.1]}, "values", "two numbers"),
-        ("maxout", {"values": [1]}, "values", "sweeps nothing"),
+        ("maxout", {"values": [1]}, "values", "no values to try"),
     ],
 )
 def test_bad_requests_name_their_fault(name, options, field, words):

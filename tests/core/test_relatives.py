@@ -178,7 +178,7 @@ def test_the_experiment_methods_differs_in_the_method_alone():
         "DropConnect": replace(base, method="dropconnect"),
         "no dropout": replace(base, keep=1),
     }
-    assert "compared with is left out" in plan.design.notes[0]
+    assert "“Compare with” setting is left out" in plan.design.notes[0]
 
 
 @pytest.mark.parametrize("name", ["methods", "keep"])

@@ -23,7 +23,7 @@ export function showNumbers(root, result) {
   if (shown.get(root) === unchanged) return; // rebuilding would take the focus off a link
   shown.set(root, unchanged);
   write(one(root, ".metric"), result.metric);
-  write(one(root, ".pairing"), result.name === "choose" ? "row" : "seed");
+  write(one(root, ".pairing"), result.name === "choose" ? "row by row" : "seed by seed");
   const score = result.judged_by ?? "test_error";
   const balanced = score === "test_error" && result.conditions.some((each) => each.balanced_error != null);
   one(root, ".balanced").hidden = !balanced;
@@ -43,7 +43,7 @@ export function showNumbers(root, result) {
         each.condition,
         each.baseline,
         ...interval(each, points),
-        VERDICTS[each.verdict ?? ""] ?? "too little to tell",
+        VERDICTS[each.verdict ?? ""] ?? "too little data to tell",
       ),
     ),
   );

@@ -9,8 +9,8 @@ import { draws } from "../../ui/panel.js";
 
 /** @import { Experiment, Kind } from "api" */
 
-const KEY = "Small marks are single seeds. Large marks are means, with 95% intervals.";
-const HINT = "Small marks are single seeds; click one to open it. Large marks are means, with 95% intervals.";
+const KEY = "Each small mark is one repeat. Large marks are means, with 95% intervals.";
+const HINT = "Each small mark is one repeat; click to open it. Large marks are means, with 95% intervals.";
 
 /**
  * @param {HTMLElement} root
