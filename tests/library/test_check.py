@@ -11,7 +11,19 @@ from dropout_lab.core import mistakes
 from dropout_lab.core.dropout import Dropout
 from tests.library import faulty, right, subtly_faulty
 
-SLOW = (right.NestedLoops, right.StdlibCoinsOnDiagonal, right.ReplaysSavedSeed, right.GeometricFirstTryByRow)
+# Chance reaches a verdict only through the masks, so one submission for each way of distributing them gets
+# many seeds. The others have the same fair coins as the first two, or a fault too plain for chance to hide.
+MANY_SEEDS = (
+    right.ScaledUniformMask,
+    right.ChoiceSharedByBatch,
+    faulty.KeepAsDropRate,
+    faulty.BackwardDrawsNewMask,
+    faulty.RemembersFirstMask,
+    faulty.OneCoinForLayer,
+    faulty.OneCoinPerExample,
+    faulty.ExactlyKPerExample,
+    faulty.ExactlyKOverWholeBatch,
+)
 RIGHT = [each for _, each in inspect.getmembers(right, lambda each: hasattr(each, "forward"))]
 FAULTY = {
     faulty.NeverScales: "no_scaling",
@@ -46,7 +58,7 @@ FAULTY = {
 
 
 def verdicts(submission):
-    seeds = range(3 if submission in SLOW or submission.__module__ == subtly_faulty.__name__ else 100)
+    seeds = range(100 if submission in MANY_SEEDS else 3)
     reports = (dropout_lab.check(submission.forward, submission.backward, seed=seed) for seed in seeds)
     return {(report.ok, report.inverted, *report.mistakes) for report in reports}
 

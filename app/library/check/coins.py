@@ -12,7 +12,7 @@ from ....core.arrays import Bools
 from ....core.results import percent
 from .report import Finding
 
-FALSE_ALARM = 1e-12  # the most that fair coins may fail any one test
+FALSE_ALARM = 1e-12  # the greatest probability that fair coins fail any one test
 
 
 def implausible(heads: float, coins: int, chance: float) -> bool:
@@ -67,8 +67,8 @@ def _shares(masks: Mapping[float, Bools]) -> Iterator[Finding]:
     wrong = [keep for keep, each in rows.items() if implausible(int(each.sum()), each.size, keep)]
     if wrong:
         swapped = not any(implausible(int(each.sum()), each.size, 1 - keep) for keep, each in rows.items())
-        seen = (f"at keep {keep}, {percent(float(rows[keep].mean()))}" for keep in wrong[:2])
-        evidence = f"The share of neurons that stayed was, {'; '.join(seen)}."
+        seen = (f"{percent(float(rows[keep].mean()))} at keep {keep}" for keep in wrong[:2])
+        evidence = f"The share of neurons that stayed was {' and '.join(seen)}."
         yield Finding("swapped_keep" if swapped else "wrong_keep", evidence)
 
 
@@ -83,6 +83,7 @@ def _fairness(masks: Mapping[float, Bools]) -> Iterator[Finding]:
             yield Finding("uneven_coins", f"At keep {keep}, {spread}.")
             return
         if implausible(int(neighbours.sum()), neighbours.size, chance := keep**2 + (1 - keep) ** 2):
-            shares = f"{percent(float(neighbours.mean()))} of the time; by chance it is {percent(chance)}"
-            yield Finding("linked_coins", f"At keep {keep}, two neighbours shared their fate {shares}.")
+            seen = f"were both kept or both dropped {percent(float(neighbours.mean()))} of the time"
+            fair = f"With a coin each, that would be {percent(chance)}."
+            yield Finding("linked_coins", f"At keep {keep}, neighbouring neurons {seen}. {fair}")
             return

@@ -1,4 +1,4 @@
-"""From the factors that were seen to the mistakes that explain them."""
+"""`check`: works out which mistakes explain the factors that `probe` saw numbers multiplied by."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from .report import Finding, Report
 
 KEEPS = (0.8, 0.25, 0.5)  # at 0.5 alone, keep and drop can't be told apart
 SHAPE, PASSES = (4, 100), 50
-# Odd corners, tried once the usual case is right: (keep, shape, passes).
+# Unusual keeps and shapes, tried once the usual ones pass: (keep, shape, passes).
 CORNERS = ((1.0, (3, 7), 20), (0.3, (1, 2), 400), (0.6, (9, 1), 60), (0.9, (6, 6), 20), (0.01, (1, 999), 20))
 ROUNDING = 1e-3  # as much as a float16 mask needs
 
@@ -71,8 +71,9 @@ def _usual(seen: Sequence[Seen]) -> Iterator[Finding]:
             )
             yield Finding("not_a_mask", evidence)
             return
-        if any(row.any() and not _factor(row) for row in each.training[:, 0]):
-            factors = f"outputs were h times {_range(each.training)}"
+        first_rows = each.training[:, 0]
+        if not _factor(first_rows) and any(row.any() and not _factor(row) for row in first_rows):
+            factors = f"the outputs that were not 0 were h times {_range(each.training)}"
             yield Finding("not_a_mask", f"In training at keep {each.keep}, {factors}.")
             return
     of_coins = list(coins.judge({each.keep: each.training != 0 for each in seen}))
@@ -82,7 +83,8 @@ def _usual(seen: Sequence[Seen]) -> Iterator[Finding]:
         if each.test.any() and not each.test.all():
             share = percent(float(np.mean(each.test == 0)), 0)
             yield Finding(
-                "dropout_at_test", f"With training=False, at keep {each.keep}, {share} were dropped."
+                "dropout_at_test",
+                f"With training=False, at keep {each.keep}, {share} of the neurons were dropped.",
             )
     if "no_dropout" in names:
         return
@@ -91,14 +93,14 @@ def _usual(seen: Sequence[Seen]) -> Iterator[Finding]:
     if 0 < len(scaling) < len(seen):  # right at some keep, so no factor is simply missing or doubled
         scaling = [replace(scaling[0], name="wrong_scale")]
     if not names & {"wrong_keep", "exact_count"} or any(fault.name != "wrong_scale" for fault in scaling):
-        yield from scaling[:1]  # else the scale may well suit the coins, which are mended first
+        yield from scaling[:1]  # with wrong coins, an odd scale may suit them: name the coins first
     yield from [fault for each in seen if (fault := _backward(each, bool(scaling)))][:1]
 
 
 def _scaling(seen: Seen, swapped: bool) -> Finding | None:
     training, test = _factor(seen.training), _factor(seen.test)
     if not seen.test.all() and seen.test.any() and _is(test, training or 1):
-        test = 1  # test time is a training pass, and that is said already
+        test = 1  # it drops at test time just as in training, which is reported already
     keeps = (seen.keep, 1 - seen.keep) if swapped else (seen.keep,)
 
     def either(*forms: tuple[int, int]) -> bool:
@@ -110,7 +112,7 @@ def _scaling(seen: Seen, swapped: bool) -> Finding | None:
     twice = either((-2, 0), (-1, 1), (-1, -1), (0, 2))
     factors = f"survivors were multiplied by {_range(seen.training)} in training"
     evidence = f"At keep {seen.keep}, {factors}, and by {_range(seen.test)} at test time."
-    evidence += " One of those comes from 1 − keep." * any(
+    evidence += " One of those factors is made from 1 − keep, and not from keep." * any(
         _is(factor, (1 - seen.keep) ** power) for factor, power in ((training, -1), (test, 1))
     )
     return Finding("no_scaling" if either((0, 0)) else "double_scaling" if twice else "wrong_scale", evidence)
@@ -140,10 +142,8 @@ def _backward(seen: Seen, badly_scaled: bool) -> Finding | None:
 def _corners(functions: Functions, source: np.random.Generator, inverted: bool) -> Iterator[Finding]:
     forward, backward = probe.two_layers(functions, KEEPS[0], SHAPE)
     if not _is(backward, forward):
-        order = "After forward, forward and backward"
-        yield Finding(
-            "shared_cache", f"{order}, the first pass's cache no longer gave the first pass's mask."
-        )
+        order = "After two calls of forward, backward was given the first call's cache"
+        yield Finding("shared_cache", f"{order}, but did not use the first call's mask.")
     for keep, shape, passes in CORNERS:
         seen, where = probe.watch(functions, keep, shape, passes, source), f"at keep {keep} and shape {shape}"
         yield from (Finding("in_place", sentence) for sentence in seen.changed)
@@ -151,9 +151,13 @@ def _corners(functions: Functions, source: np.random.Generator, inverted: bool) 
         first = kept[:, 0]
         if not (_is(seen.training, kept * training) and _is(seen.test, test)):
             factors = f"{_range(seen.training)} in training, and by {_range(seen.test)} at test time"
-            yield Finding("wrong_scale", f"Usually it is right, but {where} h was multiplied by {factors}.")
+            yield Finding(
+                "wrong_scale", f"It passed the usual cases, but {where}, h was multiplied by {factors}."
+            )
         elif coins.implausible(int(first.sum()), first.size, keep) if keep < 1 else not kept.all():
             share = percent(float(first.mean()))
-            yield Finding("wrong_keep", f"Usually it is right, but {where}, {share} of the neurons stayed.")
+            yield Finding(
+                "wrong_keep", f"It passed the usual cases, but {where}, {share} of the neurons stayed."
+            )
         elif fault := _backward(seen, badly_scaled=False):
             yield fault

@@ -27,7 +27,7 @@ class Unusable(ValueError):
 
 @dataclass(frozen=True)
 class Functions:
-    """Someone's own forward and backward pass, held to their form."""
+    """Calls someone's own forward and backward pass, and checks that their results have the right shape."""
 
     own_forward: Forward
     own_backward: Backward
@@ -80,8 +80,8 @@ class Seen(NamedTuple):
     training: Floats
     backward: Floats
     test: Floats
-    negative: Bools  # where h is
-    changed: list[str]  # sentences on arguments that did not survive a call
+    negative: Bools  # where h is below 0
+    changed: list[str]  # a sentence for each call that wrote into its argument
 
 
 def watch(functions: Functions, keep: float, shape: Shape, passes: int, source: np.random.Generator) -> Seen:
@@ -95,11 +95,11 @@ def watch(functions: Functions, keep: float, shape: Shape, passes: int, source: 
 
     def forward(training: bool) -> tuple[Floats, Any]:
         output, cache = functions.forward(given := h.copy(), keep, training)
-        return factors("forward was given h", given, h, output), cache
+        return factors("h was given to forward", given, h, output), cache
 
     def backward(cache: Any) -> Floats:
         result = functions.backward(given := gradient.copy(), cache)
-        return factors("backward was given the gradient", given, gradient, result)
+        return factors("the gradient was given to backward", given, gradient, result)
 
     pairs = [(gate, backward(cache)) for gate, cache in (forward(True) for _ in range(passes))]
     training, back = map(np.array, zip(*pairs, strict=True))

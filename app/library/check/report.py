@@ -19,7 +19,7 @@ MISTAKES = {
     ),
     "no_backward_mask": (
         "The gradient reaches dropped neurons",
-        "A dropped neuron had no part in the output. How much of the blame should it get?",
+        "A dropped neuron had no part in the output. How much of the gradient should it get?",
     ),
     "unscaled_backward": (
         "The backward pass is not scaled",
@@ -51,7 +51,7 @@ MISTAKES = {
     ),
     "exact_count": (
         "The number of neurons kept never varies",
-        "Twenty coins don't always give ten heads. Does one neuron's fate depend on the others'?",
+        "Twenty coins don't always give ten heads. Does each neuron get a coin of its own?",
     ),
     "uneven_coins": (
         "Some neurons are kept more often than others",
@@ -59,7 +59,7 @@ MISTAKES = {
     ),
     "wrong_keep": (
         "Neurons don't stay with probability keep",
-        "How are your random numbers distributed, and what share of them passes your test?",
+        "How are your random numbers distributed, and what share of them keeps a neuron?",
     ),
     "no_dropout": ("Nothing is dropped in training", "Is the mask made, and does it reach the output?"),
     "not_a_mask": (
@@ -104,7 +104,7 @@ class Finding:
     def __str__(self) -> str:
         lines = (self.evidence, f"Hint: {self.hint}")
         indented = (textwrap.fill(line, 100, initial_indent="  ", subsequent_indent="  ") for line in lines)
-        return "\n".join([f"Not yet. {self.title} ({self.name}).", *indented])
+        return "\n".join([f"Not right yet. {self.title} ({self.name}).", *indented])
 
 
 @dataclass(frozen=True, repr=False)
@@ -131,6 +131,6 @@ class Report:
         if self.inverted:
             return "Right. This is inverted dropout: it passed every check, forward and backward."
         return (
-            "Right, but not inverted. This is the paper's form, which scales down at test time.\n"
-            "Libraries scale in training instead, so that test time needs no work at all."
+            "Right, but not inverted. This is the original paper's form, which multiplies by keep at test "
+            "time.\nInverted dropout divides by keep in training instead, so test time needs no work at all."
         )
