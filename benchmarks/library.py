@@ -63,6 +63,9 @@ def main() -> None:
     run, rng = dropout_lab.train(), np.random.default_rng(0)
     x = rng.normal(size=(100_000, 20))
     large = partial(dropout_lab.train, data=(x, x[:, 0] + x[:, 1] > 0), steps=1, progress=False)
+    towns = rng.choice(["north", "south", "centre"], len(x))
+    frame = {f"x{i}": x[:, i] for i in range(19)} | {"town": towns, "y": x[:, 0] + x[:, 1] > 0}
+    mixed = partial(dropout_lab.train, data=frame, target="y", steps=1, progress=False)
     jobs: dict[str, Callable[[], object]] = {
         "train()": dropout_lab.train,
         "showing it": run._repr_mimebundle_,
@@ -71,6 +74,8 @@ def main() -> None:
         "experiment keep, 45": partial(dropout_lab.experiment, "keep", progress=False),
         "reading 100,000 × 20": large,
         "predicting them": partial(large().predict, x),
+        "the same with text": mixed,
+        "predicting those": partial(mixed().predict, frame),
     }
     times = quickest(*jobs.values(), rounds=2)
     for name, seconds in zip(jobs, times, strict=True):

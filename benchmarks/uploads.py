@@ -21,7 +21,8 @@ from dropout_lab.core.arrays import Labels
 
 def csv(values: Labels, form: str) -> bytes:
     file = io.BytesIO()
-    np.savetxt(file, values, form, ",", header=",".join(f"c{i}" for i in range(values.shape[1])), comments="")
+    header = ",".join(f"c{i}" for i in range(values.shape[1]))
+    np.savetxt(file, values, form, ",", header=header, comments="", encoding="utf-8")
     return file.getvalue()
 
 
@@ -33,6 +34,7 @@ def files() -> dict[str, bytes]:
         "100,000 × 20, first": usual,
         "100,000 × 20": usual,
         "decimal commas": usual.replace(b",", b";").replace(b".", b","),
+        "a currency sign": csv(numbers, "%.2f €"),
         "a third missing": csv(np.where(random.random(numbers.shape) < 1 / 3, np.nan, numbers), "%.6f"),
         "categories": csv(random.integers(0, 12, numbers.shape), "kind %d"),
         "10,000 × 20": csv(numbers[:10_000], "%.6f"),

@@ -1,4 +1,4 @@
-"""Features that tell the target by themselves. Most are a copy of it, or were recorded after it."""
+"""Features that predict the target by themselves. Most are a copy of it, or were recorded after it."""
 
 import numpy as np
 
@@ -7,13 +7,13 @@ from ...core.data.tables import Table
 from .limits import MAX_LEVELS, MIN_ROWS
 
 MOST_ROWS = 3000  # looked at
-SLIPS = 0.01  # of the rows outside the commonest class
-FEWEST_OTHERS = 4  # rows outside it; fewer may stand apart by chance
-FEWEST_PAIRS = 20  # and so may fewer numbers fall in the same order
+SLIPS = 0.01  # exceptions allowed, as a share of the rows outside the commonest class
+FEWEST_OTHERS = 4  # rows outside that class; a column might separate fewer by chance
+FEWEST_PAIRS = 20  # rows for a regression; fewer might fall in the same order by chance
 
 
 def find(table: Table) -> list[str]:
-    """A lone feature is meant to tell the target, so it is not named."""
+    """If there is only one feature, it is supposed to predict the target, so it is not named."""
     if len(table.features) < 2:
         return []
     rows = np.random.default_rng(0).permutation(len(table.target.values))[:MOST_ROWS]

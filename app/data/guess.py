@@ -38,7 +38,7 @@ def target(sheet: Sheet) -> tuple[Field, str]:
         return sheet.fields[-1], ""
     field, why = _likeliest(able, rows, has_header=not sheet.source or sheet.source.header)
     passed_over = "".join(f" The last column, “{each.name}”, has only one value." for each in constant)
-    return field, f"Predicting “{field.name}” is a guess: {why}.{passed_over}"
+    return field, f"The choice to predict “{field.name}” is a guess: {why}.{passed_over}"
 
 
 def _likeliest(able: list[Field], rows: int, has_header: bool) -> tuple[Field, str]:
@@ -54,4 +54,4 @@ def _likeliest(able: list[Field], rows: int, has_header: bool) -> tuple[Field, s
         in_blocks = np.all(np.diff(first.column.values) >= 0)
         if in_blocks or (first.column.levels and np.nansum(last.column.values % 1)):
             return first, "it is the only column of classes"
-    return last, "it is the last likely column"
+    return last, "it is the last suitable column"

@@ -13,4 +13,4 @@ MIN_ROWS = 8
 
 
 def too_large(what: str) -> Refusal:
-    return Refusal(413, f"The file has more than {what}. Upload a part of it.")
+    return Refusal(413, f"The file has more than {what}. Use a part of it.")

@@ -28,7 +28,7 @@ def revise(
     What the user chose before is kept. Columns are matched by place, as a header or an encoding renames them.
     """
     before = uploads.sheet_of(reader, id)
-    if not old.get("file"):  # it came in an export, whose word on a source is not taken
+    if not old.get("file"):  # it came in an export, and a file packed inside that is not trusted
         before = replace(before, source=None)
     sheet = _read_again(before, change)
     same_columns = len(sheet.fields) == len(before.fields) and not change.worksheet

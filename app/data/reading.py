@@ -76,9 +76,7 @@ def choose(
 
 
 def named(sheet: Sheet, name: str, role: str) -> Field:
-    by_name = {field.name.casefold(): field for field in sheet.fields}
-    by_name |= {field.name: field for field in sheet.fields}
-    if found := by_name.get(name.strip()) or by_name.get(name.strip().casefold()):
+    if found := sheet.by_name.get(name.strip()) or sheet.by_name.get(name.strip().casefold()):
         return found
     names = [field.name for field in sheet.fields]
     close = get_close_matches(name[:100], names, n=1)
@@ -117,28 +115,28 @@ def _task(goal: Field, asked: Task | None) -> Task:
         raise Refusal(
             422,
             f"{name} has {len(found):,} different values, and this table allows {most} classes. "
-            "Choose regression.",
+            "Choose regression, which predicts a number.",
             "task",
         )
     return asked or ("classes" if guess.holds_classes(goal) else "regression")
 
 
 def preview(sheet: Sheet, reading: Reading) -> dict[str, Any]:
-    """All that was understood. Refuses a reading that is too small or too large to train on."""
+    """What was understood of the table. Refuses a reading that is too small or too large to train on."""
     table = reading.table(sheet)
     goal, rows, inputs = table.target, len(table.target.values), len(table.inputs)
     if rows < limits.MIN_ROWS:
         raise Refusal(
             422,
-            f"Only {rows} rows have a value for “{goal.name}”, and at least {limits.MIN_ROWS} must. "
+            f"Only {rows} rows have a value for “{goal.name}”, and at least {limits.MIN_ROWS} are needed. "
             "Choose another column as the target.",
             "target",
         )
     if inputs > (most := min(limits.MAX_INPUTS, limits.MAX_INPUT_CELLS // rows)):
         raise Refusal(
             413,
-            f"With an input for each value of each category, the features make {inputs:,} inputs, and "
-            f"{rows:,} rows may have {most:,}. Remove rows, or columns with many different values.",
+            f"The network would need {inputs:,} inputs, as each value of a category gets its own. With "
+            f"{rows:,} rows the limit is {most:,}. Remove rows, or columns with many different values.",
             "features",
         )
     unlabelled = len(sheet.fields[0].column.values) - rows
@@ -151,14 +149,13 @@ def preview(sheet: Sheet, reading: Reading) -> dict[str, Any]:
     counts = np.bincount(goal.values.astype(np.int64)).tolist() if goal.levels else []
     if lone := [level for level, count in zip(goal.levels, counts, strict=True) if count == 1]:
         notes.append(
-            f"Classes with a single row, perhaps misspelt: {', '.join(f'“{each}”' for each in lone)}."
+            f"These classes have one row each, so may be misspelt: {', '.join(f'“{each}”' for each in lone)}."
         )
     leaks = giveaways.find(table)
     if leaks:
         which = f"Each of {_listed(leaks, 5)}" if leaks[1:] else _listed(leaks)
-        notes.insert(
-            0, f"{which} alone gives “{goal.name}” away. Leave out what would not be known beforehand."
-        )
+        cure = "Leave out any column that is a copy of the answer, or would not be known beforehand."
+        notes.insert(0, f"{which} is enough by itself to predict “{goal.name}”. {cure}")
     spread = {"min": goal.values.min(), "mean": goal.values.mean(), "max": goal.values.max()}
     return {
         "rows": rows,

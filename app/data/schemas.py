@@ -39,11 +39,11 @@ class ColumnPreview(BaseModel):
     examples: list[str]
     missing: int
     other_kind: Kind | None = Field(None, description="What `kinds` can change it to.")
-    gives_away: bool = Field(False, description="This feature alone tells the target.")
+    gives_away: bool = Field(False, description="This feature is enough by itself to predict the target.")
 
 
 class FilePreview(BaseModel):
-    """How each doubt about the file was settled. A field is null where there is none."""
+    """What was assumed in reading the file. A field is null where nothing had to be."""
 
     header: bool
     decimal: Mark | None

@@ -3,6 +3,7 @@
 import io
 import json
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -51,7 +52,7 @@ class Options:
 
 @dataclass(frozen=True)
 class Source:
-    """The file, kept so that it can be read another way, and how each doubt about it was settled."""
+    """The file, kept so that it can be read another way, and what was assumed in reading it."""
 
     content: bytes
     header: bool = True
@@ -90,6 +91,13 @@ class Sheet:
     notes: tuple[str, ...] = ()
     options: Options = field(default_factory=Options)
     source: Source | None = None  # an exported sheet has none
+
+    @cached_property
+    def by_name(self) -> dict[str, Field]:
+        """Each field is also found under its name in lower case, unless another has exactly that name."""
+        return {each.name.casefold(): each for each in self.fields} | {
+            each.name: each for each in self.fields
+        }
 
     def pack(self) -> bytes:
         """An .npz file: a JSON description, each column's values, and the source's bytes."""

@@ -8,7 +8,6 @@ import numpy as np
 
 from ...core.data.images import Images
 from ...core.data.tables import Table
-from .reader import table
 from .sheet import Options
 
 FOLDER = Path(__file__).parent / "files"
@@ -24,6 +23,8 @@ def digits() -> Images:
 @cache
 def penguins() -> Table:
     """The species, from island, body measures and sex. The year says nothing about a penguin."""
+    from .reader import table  # slow to import, and most workers never need it
+
     sheet = table.read((FOLDER / "penguins.csv").read_bytes(), Options(encoding="utf-8"))
     species, *features = (field.column for field in sheet.fields if field.name != "year")
     return Table(tuple(features), species)

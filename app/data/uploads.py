@@ -143,7 +143,7 @@ class Uploads:
                 users = "a run" if runs == 1 else f"{runs} runs" if runs else "an unfinished experiment"
                 cure = f"Delete {'them' if runs > 1 else 'that'} first"
                 raise Refusal(
-                    409, f"This data is used by {users} of yours. {cure}{', under Runs' * bool(runs)}."
+                    409, f"This data is used by {users} of yours. {cure}{', under “Your runs”' * bool(runs)}."
                 )
             connection.execute("UPDATE uploads SET owner = NULL WHERE id = ?", [id])
             connection.execute(PURGE)

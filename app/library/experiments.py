@@ -10,11 +10,11 @@ from ...core.experiments import catalog, stacks
 from ..data.loader import DataLoader
 from ..data.reading import Task
 from ..experiments import text
-from ..experiments.figures import with_figure
+from ..experiments.figures import Json, with_figure
 from ..experiments.runner import JOB_SECONDS, Tally, plan
 from ..experiments.schemas import ExperimentSettings
 from . import request
-from .shown import Json, Shown, as_in_the_api
+from .shown import Shown, as_in_the_api
 from .work import as_on_the_server, long_work
 
 if TYPE_CHECKING:

@@ -36,7 +36,7 @@ def show(packed: bytes, lab: str | None, folder: Path, browser: bool) -> str:
     except HTTPError as error:
         with error, suppress(ValueError, KeyError):
             raise ConnectionError(f"The Lab refused the run. {json.load(error)['detail']}") from None
-        raise ConnectionError(f"{root} is no Dropout Lab: it answered {error.code}.") from None
+        raise ConnectionError(f"{root} is not a Dropout Lab: it answered {error.code}.") from None
     except URLError as error:
         raise ConnectionError(f"No Lab answers at {root}: {error.reason}") from None
     if browser:
@@ -71,15 +71,13 @@ def _start(folder: Path) -> None:
             return
         said.append(line)
     process.communicate()
-    if (
-        "Another Dropout Lab is using" not in (problem := "".join(said))
-        or not (folder / ADDRESS_FILE).exists()
-    ):
+    problem = "".join(said)
+    if "Another Dropout Lab is using" not in problem or not (folder / ADDRESS_FILE).exists():
         raise ConnectionError(f"The Lab did not start. {problem}".strip())
 
 
 def _stop(process: subprocess.Popen[str]) -> None:
-    """A script in a terminal would take the page away as it opens, so it waits."""
+    """A script in a terminal waits for Ctrl-C first, or the Lab would stop just as its page opens."""
     assert process.stdin
     if process.poll() is None and sys.stdin and sys.stdin.isatty() and not hasattr(sys, "ps1"):
         print("The Lab stays open until you press Ctrl-C.", file=sys.stderr)

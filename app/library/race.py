@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING, Any, Self
 from ...core.analysis.verdict import compare
 from ...core.recipe import Recipe
 from ...core.results import listed, percent
-from ...core.training import metrics
 from ...core.training.buffers import Checkpoint
 from ...core.training.trainer import Trainer
 from ..data.loader import DataLoader
 from ..data.reading import Task
+from ..experiments.figures import Json
+from ..views import files
 from . import request
 from .check.diagnosis import check
 from .check.probe import Backward, Forward
 from .check.report import Report
 from .own_dropout import NETWORKS, OwnTrainer
 from .run import prepared
-from .shown import Json, Shown
+from .shown import Shown, as_in_the_api
 from .training import Training
 from .work import as_on_the_server
 
@@ -82,14 +83,7 @@ class Race(Shown):
     @property
     def metrics(self) -> Json:
         """As a run's, such as `metrics["yours"]["test_loss"]`."""
-        points = self._training.points
-        return {"step": [point.step for point in points]} | {
-            name: {
-                series: [float(point.values[i, j]) for point in points]
-                for j, series in enumerate(metrics.SERIES)
-            }
-            for i, name in enumerate(NETWORKS)
-        }
+        return as_in_the_api(files.curves(NETWORKS, self._training.points))
 
     def scores(self) -> Json:
         """Each network's losses and errors at the end, such as `scores()["yours"]["test_error"]`."""
@@ -115,26 +109,27 @@ class Race(Shown):
         return textwrap.fill(" ".join(self._sentences()), 100)
 
     def _sentences(self) -> tuple[str, str]:
-        """The networks flip different coins, so a gap is laid at a mistake's door only if there is one."""
+        """The networks draw different masks, so a gap is blamed on a mistake only if `check` found one."""
         training, scores = self._training, self.scores()
         faults = listed([finding.title[0].lower() + finding.title[1:] for finding in self.report.findings])
-        found = f"The check says: {faults}." if faults else "The check finds no mistake."
+        found = f"The check found that {faults}." if faults else "The check found no mistake."
         if training.history.diverged:
             return f"Training broke down after step {training.step:,}.", found
         errors, losses = ([scores[name][each] for name in NETWORKS] for each in ("test_error", "test_loss"))
         figures = (
             f"After {training.step:,} steps, test error is {percent(errors[0])} with yours, "
             f"{percent(errors[2])} with correct dropout and {percent(errors[1])} with none; "
-            f"test loss is {losses[0]:.3g}, {losses[2]:.3g} and {losses[1]:.3g}."
+            f"in the same order, test loss is {losses[0]:.3g}, {losses[2]:.3g} and {losses[1]:.3g}."
         )
         if self.report:
-            return "Your dropout is right.", f"{figures} Any gap between the first two is the coins' luck."
+            luck = "Your network and the correct one draw different masks, so any gap between them is chance."
+            return "Your dropout is right.", f"{figures} {luck}"
         hidden = "Test error does not show the mistake here."
         if losses[0] > CLEARLY_MORE * losses[2]:
             hidden = "Test error hides the mistake, but test loss shows it."
         headline = {
             "higher": "Your network does worse than the correct one.",
             "unclear": hidden,
-            "lower": "Your network does better here, mistake and all.",
+            "lower": "Your network happens to do better here, despite the mistake.",
         }[compare(errors[0], errors[2], training.data)]
-        return headline, f"{figures} {found} Try other seeds too, as the coins differ."
+        return headline, f"{figures} {found} Masks are random, so try other seeds too."

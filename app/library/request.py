@@ -63,7 +63,7 @@ def read(
     left_out = [f"“{name}” ({why})" for name, why in upload.preview["ignored"].items() if why != "not chosen"]
     remarks = [upload.preview["guess"], *upload.preview["notes"]]
     if left_out and columns is None:
-        remarks.append(f"Left out: {', '.join(left_out[:8])}{' and more' * (len(left_out) > 8)}.")
+        remarks.append(f"Columns left out: {', '.join(left_out[:8])}{' and more' * (len(left_out) > 8)}.")
     for remark in filter(None, remarks):  # what the Lab's preview would show
         print(remark, file=sys.stderr)
     return Request(fields | {"dataset": upload.id}, loader_of(upload))

@@ -114,21 +114,22 @@ def _named(x: Any, names: list[str], all_columns: list[str]) -> tables.Columns:
     array = _as_rows(x if isinstance(x, np.ndarray) else np.array(x, object), len(names))
     for order in (names, all_columns):
         if array.shape[1:] == (len(order),):
-            return dict(zip(order, map(list, array.T), strict=True))
+            return dict(zip(order, map(tables.cells_of, array.T), strict=True))
     wanted = listed([f"“{name}”" for name in names[:8]]) + " and so on" * (len(names) > 8)
     raise ValueError(f"x must have a row for each example, with {wanted}; its shape is {array.shape}")
 
 
-def _values(given: list[Any], column: Column) -> Floats:
+def _values(given: tables.Cells, column: Column) -> Floats:
     if not column.levels:
         with suppress(TypeError, ValueError):  # plain numbers need no reading
             if not np.isinf(numbers := np.array(given, np.float64)).any():
                 return numbers
-    return np.array([_value(cell, column) for cell in given], np.float64)
+    texts = tables.as_texts(given)
+    values = {text: _value(cells.tidy(text), column) for text in dict.fromkeys(texts)}
+    return np.fromiter(map(values.get, texts), np.float64, len(texts))
 
 
-def _value(cell: object, column: Column) -> float:
-    text = cells.tidy(tables.as_text(cell))
+def _value(text: str, column: Column) -> float:
     if cells.is_missing(text):
         return np.nan
     if not column.levels:

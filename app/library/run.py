@@ -21,6 +21,7 @@ from ...core.training.trainer import Trainer
 from ..config import usual_folder
 from ..data import shipped
 from ..data.reading import Task
+from ..experiments.figures import Json
 from ..quotas import MB, Limits
 from ..runs import exports
 from ..runs.replay import encode
@@ -28,7 +29,7 @@ from ..runs.requests import NewRun
 from ..views import files, snapshots
 from ..views.predictions import grid
 from . import request, rows
-from .shown import Json, Shown, as_in_the_api
+from .shown import Shown, as_in_the_api
 from .tables import OwnTable
 from .training import Training
 from .work import as_on_the_server
@@ -121,7 +122,7 @@ class Run(Shown):
     @property
     def metrics(self) -> Json:
         """The curves, such as `metrics["twin"]["test_error"]`, with a value for each of `metrics["step"]`."""
-        return as_in_the_api(files.curves(self._training.recipe, self._training.points))
+        return as_in_the_api(files.curves(self._training.recipe.networks, self._training.points))
 
     @property
     def classes(self) -> list[Any]:
@@ -227,8 +228,8 @@ class Run(Shown):
     def _done(self, step: int | None, least: int = 0) -> int:
         step = self.step if step is None else operator.index(step)
         if not least <= step <= self.step:
-            done = f"steps 1 to {self.step} are" if self.step else "none is yet"
-            raise ValueError(f"step must be a step that is done, and {step} is not: {done}.")
+            done = f"from {least} to {self.step}" if self.step else "none so far"
+            raise ValueError(f"step must be one that is done ({done}), and {step} is not.")
         return step
 
     def _ask(self, step: int | None, question: Callable[[Trainer], object]) -> Json:

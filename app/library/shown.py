@@ -1,15 +1,13 @@
 """How a result shows itself in a notebook."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..encoding import from_json, to_json
-from ..experiments.figures import CONFIG
+from ..experiments.figures import CONFIG, Json
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
-
-Json = dict[str, Any]
 
 
 def as_in_the_api(result: object) -> Json:
@@ -27,7 +25,10 @@ class Shown(ABC):
 
         JupyterLab and VS Code draw the first with their own Plotly. Colab and exported pages take the second.
         """
-        figure = self.plot()
-        page = figure.to_html(CONFIG, auto_play=False, include_plotlyjs="cdn", full_html=False)
-        drawing = from_json(figure.to_json()) | {"config": CONFIG}
-        return {"application/vnd.plotly.v1+json": drawing, "text/html": page}
+        from plotly.io import to_html  # Plotly is slow to import
+
+        drawing = from_json(self.plot().to_json())
+        page = to_html(
+            drawing, CONFIG, auto_play=False, include_plotlyjs="cdn", full_html=False, validate=False
+        )
+        return {"application/vnd.plotly.v1+json": drawing | {"config": CONFIG}, "text/html": page}

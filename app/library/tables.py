@@ -1,8 +1,6 @@
 """A user's own table. A file, a data frame and arrays all go through the reader that uploads do."""
 
-import csv
 import hashlib
-import io
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ...core.arrays import Floats
 from ...core.data import splits
 from ...core.data.dataset import Dataset
 from ...core.data.tables import Table
@@ -19,16 +19,19 @@ from ...core.settings import DATA_SETTINGS, Settings
 from ..data import guess, limits, reading
 from ..data.loader import DataLoader, Facts
 from ..data.reader import table
+from ..data.reader.cells import LARGEST
+from ..data.reader.grid import Frame
 from ..data.reading import Reading, Task
 from ..data.sheet import Options, Sheet
 from ..encoding import from_json, to_json
 from ..quotas import MB, Limits
 from ..runs.exports import Upload
 
-Columns = dict[str, list[Any]]
+Cells = list[Any] | NDArray[Any]  # an array, if they are all numbers
+Columns = dict[str, Cells]
 
 FORMS = "data must be a file's path, a data frame, a dict of columns, or a pair of arrays (x, y)"
-WRITTEN = Options(header=True, decimal=".")  # how `_as_csv` writes
+GAPS = {"None", "nan", "<NA>", "NaT"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,12 +78,12 @@ def read(data: Any, target: str | None, task: Task | None, columns: Sequence[str
     elif isinstance(data, tuple | list) and len(data) == 2:
         if target is not None:
             raise ValueError("target can't be given with (x, y): y is the target")
-        sheet = table.read(_as_csv(_beside(*data)), WRITTEN)
+        sheet = _sheet(_beside(*data))
         *others, target = (field.name for field in sheet.fields)
         if chosen is None and not has_names(data[0]):  # numbered columns are no ids, whatever they hold
             chosen = [field.name for field in sheet.fields[: len(others)] if field.usable] or None
     elif has_names(data):
-        sheet = table.read(_as_csv(columns_of(data)), WRITTEN)
+        sheet = _sheet(columns_of(data))
     else:
         raise TypeError(f"{FORMS}, not {type(data).__name__}")
     preview = from_json(to_json(reading.preview(sheet, reading.choose(sheet, target, task, chosen))))
@@ -100,17 +103,24 @@ def columns_of(data: Any) -> Columns:
         names = list(data if isinstance(data, Mapping) else data.columns)
         if len(set(map(str, names))) < len(names):
             raise ValueError("Two columns have the same name. Rename one.")
-        return {str(name): _cells(data[name]) for name in names}
+        return {str(name): cells_of(data[name]) for name in names}
     array = np.asarray(data, dtype=None if isinstance(data, np.ndarray) else object)
     if array.ndim not in (1, 2) or not array.size:
         raise ValueError(
             f"x must have a row for each example and a column for each feature, not {array.shape}"
         )
-    return {f"x{i}": list(column) for i, column in enumerate(array.reshape(len(array), -1).T, start=1)}
+    return {f"x{i}": cells_of(column) for i, column in enumerate(array.reshape(len(array), -1).T, start=1)}
 
 
-def _cells(column: Any) -> list[Any]:
-    return list(column) if np.ndim(column) else [column]
+def cells_of(column: Any) -> Cells:
+    """A single value counts as a column of one row."""
+    array = np.atleast_1d(np.asanyarray(column))
+    if array.dtype.kind in "iuf" and array.ndim == 1 and not hasattr(array, "mask"):
+        return array
+    if array.dtype.kind in "Mm":  # NumPy's own lists would turn these times into whole numbers
+        return list(column if np.ndim(column) else array)
+    cells: list[Any] = array.tolist()
+    return np.array(cells) if set(map(type, cells)) <= {int, float} else cells
 
 
 def _beside(x: Any, y: Any) -> Columns:
@@ -129,19 +139,28 @@ def check_lengths(columns: Columns) -> int:
     return max(lengths, default=0)
 
 
-def as_text(cell: object) -> str:
-    """A missing value, as NumPy, pandas and Polars write one, is an empty cell."""
-    text = str(cell)
-    return "" if not isinstance(cell, str) and text in ("None", "nan", "<NA>", "NaT") else text
+def as_texts(cells: Cells) -> list[str]:
+    """A missing value, as NumPy, pandas and Polars write one, becomes an empty cell."""
+    return [cell if isinstance(cell, str) else "" if (text := str(cell)) in GAPS else text for cell in cells]
 
 
-def _as_csv(columns: Columns) -> bytes:
-    if (rows := check_lengths(columns)) > limits.MAX_ROWS:
-        raise limits.too_large(f"{limits.MAX_ROWS:,} rows")
-    if rows * len(columns) > limits.MAX_CELLS:
-        raise limits.too_large(f"{limits.MAX_CELLS:,} cells")
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerow(columns)
-    writer.writerows(zip(*(map(as_text, cells) for cells in columns.values()), strict=True))
-    return text.getvalue().encode("utf-8-sig")  # its mark leaves no doubt
+def _sheet(columns: Columns) -> Sheet:
+    if not (rows := check_lengths(columns)):
+        raise ValueError("The table is empty.")
+    for count, most, what in (
+        (rows, limits.MAX_ROWS, "rows"),
+        (len(columns), limits.MAX_COLUMNS, "columns"),
+        (rows * len(columns), limits.MAX_CELLS, "cells"),
+    ):
+        if count > most:
+            raise ValueError(f"The table has more than {most:,} {what}. Use a part of it.")
+    return table.of_frame(Frame({name: _for_reader(cells) for name, cells in columns.items()}))
+
+
+def _for_reader(cells: Cells) -> list[str] | Floats:
+    """Numbers stay numbers, unless the reader will have something to say: of infinity, or of no values."""
+    if isinstance(cells, np.ndarray):
+        values = cells.astype(np.float64)
+        if not (np.isnan(values).all() or (np.abs(values) >= LARGEST).any()):
+            return values
+    return as_texts(cells)

@@ -64,4 +64,4 @@ def long_work(what: str, done: float, show: bool) -> Iterator[Callable[[float], 
         last, _interrupted_at = _interrupted_at, time.monotonic()
         if _interrupted_at - last < TWICE_SECONDS:
             raise
-        print(f"{what}: interrupted. What was done is kept, and resume() goes on.", file=sys.stderr)
+        print(f"{what}: interrupted. What was done is kept; call resume() to go on.", file=sys.stderr)

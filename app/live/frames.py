@@ -49,7 +49,7 @@ class PlainFrames:
             frame["graph"] = encoded(graph)
         if "metrics" in self._include:
             first, last = (bisect_right(points, step, key=itemgetter(0)) for step in (after, self.step))
-            frame["metrics"] = files.curves(run.recipe, points[first:last])
+            frame["metrics"] = files.curves(run.recipe.networks, points[first:last])
         return to_json(frame)
 
 
@@ -102,5 +102,5 @@ class PackedFrames:
         return to_part({"tick": tick | {"viewers": channel.audience, "time": round(channel.time, 4)}})
 
     def _metrics(self, first: int) -> bytes:
-        columns = files.curves(self._channel.run.recipe, self._channel.points[first:], digits=4)
+        columns = files.curves(self._channel.run.recipe.networks, self._channel.points[first:], digits=4)
         return to_part({"metrics": {"from": first, **columns}})

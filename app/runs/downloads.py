@@ -42,7 +42,7 @@ async def get_metrics(
     format: Literal["json", "csv"] = "json",
 ) -> Response:
     """The curves. Each point is measured after its step's update."""
-    curves = files.curves(run.recipe, runs.points(run))
+    curves = files.curves(run.recipe.networks, runs.points(run))
     if format == "json":
         return json_answer(curves)
     content = await compute.run(Ticket(caller.queue, "quick"), files.curves_csv, curves)

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -109,15 +109,17 @@ def _masks_csv(layers: dict[str, Any], first: int) -> bytes:
     return _csv(["step", "example", *columns], rows)
 
 
-def curves(recipe: Recipe, points: Sequence[Point], *, digits: int | None = None) -> dict[str, Any]:
+def curves(
+    networks: Collection[str], points: Sequence[Point], *, digits: int | None = None
+) -> dict[str, Any]:
     """As Metrics, cut to `digits` significant ones if given."""
-    values = np.array([point.values for point in points]).reshape(-1, len(recipe.networks), len(SERIES))
+    values = np.array([point.values for point in points]).reshape(-1, len(networks), len(SERIES))
     if digits:
         with np.errstate(all="ignore"):
             unit = 10 ** (np.floor(np.log10(np.maximum(values, 1e-30))) + 1 - digits)
             values = (np.rint(values / unit) * unit).astype(np.float32)
-    networks = zip(recipe.networks, as_list(values.transpose(1, 2, 0)), strict=True)
-    by_name = {name: dict(zip(SERIES, series, strict=True)) for name, series in networks}
+    named = zip(networks, as_list(values.transpose(1, 2, 0)), strict=True)
+    by_name = {name: dict(zip(SERIES, series, strict=True)) for name, series in named}
     return {"step": [point.step for point in points], **by_name}
 
 

@@ -2,7 +2,7 @@
 
     B0.5,-1.2      adds a training point of the second class at that place
     b0.5,-1.2      adds a test point, in drawn data alone
-    17A0.3,0.2     puts a point of the first class in the stead of the data's own point 17
+    17A0.3,0.2     replaces the data's own point 17 with one of the first class at that place
     17x            removes point 17
 
 Entries are joined by `_`, which needs no quoting in an address or a shell. Edits reach training points only:
@@ -21,7 +21,7 @@ from ..arrays import Floats, Ints
 from ..specs import SettingError
 from .dataset import CLASS_NAMES, Dataset
 
-MOST_EDITS = 300  # an address then stays under 8 kB, where proxies draw the line
+MOST_EDITS = 300  # an address then stays under 8 kB, the most that some proxies allow
 FEWEST_POINTS = 4
 
 _NUMBER = r"(-?\d{1,4}(?:\.\d{1,2})?)"

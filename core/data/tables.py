@@ -13,7 +13,7 @@ from ..settings import Settings
 from . import edits, splits
 from .dataset import Dataset, Unit, flip_labels
 
-FARTHEST = 1000  # spreads from the mean; a wild test value is held here, so that losses stay finite
+FARTHEST = 1000  # standard deviations from the mean; values are clipped there to keep losses finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ class Table:
     def dataset(self, settings: Settings) -> Dataset:
         train, test = self.split(settings)
         data = flip_labels(self.encoded(train, test), settings.label_noise, settings.seed)
-        if data.plane:  # edits go by row, so one made to a row is not trained on where that row is a test row
+        if data.plane:  # edits name a row, so one to a row that this seed uses for the test has no effect
             data = replace(data, given_plane=replace(data.plane, ids=train))
         return edits.apply(data, settings.edits)
 

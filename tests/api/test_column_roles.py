@@ -85,7 +85,7 @@ def test_a_last_column_that_cannot_be_learned_is_passed_over():
 def test_a_column_that_gives_the_target_away_is_pointed_out(target, values):
     found = preview({"copy": values, "width": WIDTH, "height": HEIGHT, "kind": KIND}, target=target)
     assert [column["name"] for column in found["columns"] if column["gives_away"]] == ["copy"]
-    assert found["notes"][0].startswith(f"“copy” alone gives “{target}” away")
+    assert found["notes"][0].startswith(f"“copy” is enough by itself to predict “{target}”")
 
 
 def test_a_strong_feature_or_a_rare_class_is_no_giveaway():

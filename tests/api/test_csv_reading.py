@@ -229,7 +229,7 @@ def test_columns_that_are_no_features():
         "blank": "empty",
     }
     assert preview["notes"] == [
-        "weight: Its unit is “kg”.",
+        "weight: It is read as numbers, all in the unit “kg”.",
         "doors: It is read as a category, because “5more” is not a plain number.",
     ]
 

@@ -62,7 +62,10 @@ def test_typed_cells_keep_their_meaning():
 def test_the_first_worksheet_with_a_table_is_read_and_another_can_be_chosen(client):
     content = xlsx(About=[["By Ann"]], Birds=TYPED, Few=[row[1:] for row in TYPED[:11]])
     first = client.ok("POST", "/api/datasets", 201, content=content)
-    assert (first["rows"], first["notes"]) == (24, ["Of 3 worksheets, “Birds” is read."])
+    assert (first["rows"], first["notes"]) == (
+        24,
+        ["The workbook has 3 worksheets, and “Birds” is the one read."],
+    )
     path = f"/api/datasets/{first['id']}"
     assert client.ok("PATCH", path, json={"worksheet": "Few"})["rows"] == 10
     assert "“About”, “Birds”" in client.ok("PATCH", path, 422, json={"worksheet": "Fish"})["detail"]

@@ -110,7 +110,7 @@ def test_a_diverged_run_keeps_its_good_steps(tmp_path):
 
 def test_predictions_are_in_the_users_units_whatever_form_the_rows_have(tmp_path, capsys):
     run = dropout_lab.train(data=HOUSES, keep=1, steps=500)
-    assert "Predicting “price” is a guess" in capsys.readouterr().err
+    assert "predict “price” is a guess" in capsys.readouterr().err
     prices = run.predict(HOUSES)
     assert np.abs(prices - HOUSES.price).mean() < 10_000
     forms = HOUSES[["town", "area"]], HOUSES[["area", "town"]].to_numpy(), HOUSES.to_dict("list")
@@ -162,7 +162,7 @@ def test_built_in_datas_columns_are_found_by_name():
         (lambda run: run.predict([["big", "A"]]), "“area” must be a number"),
         (lambda run: run.predict(POINTS), r"its shape is \(200, 3\)"),
         (lambda run: run.probabilities(HOUSES), "A regression has no"),
-        (lambda run: run.mask(6), "steps 1 to 5 are"),
+        (lambda run: run.mask(6), "from 1 to 5"),
         (lambda run: dropout_lab.train(data=HOUSES, target="prize"), "Did you mean “price”"),
         (lambda run: dropout_lab.train(data=(POINTS, [1, 2])), "same number of rows"),
         (lambda run: dropout_lab.train(data=HOUSES, dataset="moons"), "not both"),

@@ -52,7 +52,9 @@ def number(cell: str, mark: str) -> float:
 
 def numbers(cells: list[str], mark: str) -> Floats:
     """`number` for a whole column, several times quicker: only what `float` cannot read goes the slow way."""
-    joined = "\x01".join(cells).replace("_", "?").replace("$", "").replace("%", "")  # float reads 1_2 as 12
+    joined = "\x01".join(cells).replace("_", "?")  # float would read 1_2 as 12
+    for sign in CURRENCIES + "%":
+        joined = joined.replace(sign, "")
     plain = (joined if mark == "." else joined.replace(".", "?").replace(",", ".")).split("\x01")
     quick, slow = map(float, plain if len(plain) == len(cells) else ["?"] * len(cells)), cache(number)
     found: list[float] = []

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....core.arrays import Floats
 from ....core.data.tables import Column
 from ..limits import MAX_LEVELS
 from ..sheet import Field, Kind, narrowed, numbered
@@ -16,7 +17,7 @@ from . import cells, ids
 from .marks import Marks
 
 SAMPLE = 500  # cells looked at to tell what a column is
-GOLDEN = (5**0.5 - 1) / 2  # steps of this size spread evenly, and fall in with no repeating pattern
+GOLDEN = (5**0.5 - 1) / 2  # steps of this size spread a sample evenly, even where rows repeat a pattern
 EXAMPLES = 4
 FEW = 12  # different values, which may well be a category even if they look like numbers
 REMARK_NAME = re.compile(r"(comment|note|remark)s?", re.IGNORECASE)
@@ -41,7 +42,7 @@ def read(heading: Heading, texts: list[str], marks: Marks) -> Field:
     others = {cell: count for (cell, count), easy in zip(sample.items(), plain, strict=True) if not easy}
     numbers = sample.total() - sum(count for cell, count in others.items() if not cells.is_number(cell))
     words = {cell: count for cell, count in others.items() if cells.is_word(cells.tidy(cell))}
-    # 2, 3, 4 and "5 or more" make a category; a rare word among numbers is a slip.
+    # 2, 3, 4 and "5 or more" make a category; a rare word among numbers is a typing mistake.
     word_is_a_value = len(sample) <= FEW and max(words.values(), default=0) > max(2, sample.total() / 20)
     mostly_numbers = numbers > sum(words.values()) and not word_is_a_value
     if mostly_numbers and not (words and heading.kind == "category"):
@@ -56,7 +57,8 @@ def read(heading: Heading, texts: list[str], marks: Marks) -> Field:
             return _numbers(heading, texts, sample, marks)
         bare = [cell.rstrip().removesuffix(unit) for cell in texts]
         field = _numbers(heading, bare, _sample(bare), marks)
-        return replace(field, examples=category.examples, notes=(f"Its unit is “{unit}”.", *field.notes))
+        note = f"It is read as numbers, all in the unit “{unit}”."
+        return replace(field, examples=category.examples, notes=(note, *field.notes))
     return replace(category, other_kind="number")
 
 
@@ -80,7 +82,7 @@ def _sample(texts: list[str]) -> Counter[str]:
 
 def _numbers(heading: Heading, texts: list[str], sample: Counter[str], marks: Marks) -> Field:
     notes, shown = [], list(sample)
-    if not re.search("[.,]", "".join(shown)) and re.search("[.,]", "".join(texts)):  # too rare to be drawn
+    if not re.search("[.,]", "".join(shown)) and re.search("[.,]", "".join(texts)):  # the sample missed them
         shown += islice((cell for cell in texts if "." in cell or "," in cell), SAMPLE)
     mark, doubtful = marks.of(shown)
     if doubtful:
@@ -90,19 +92,30 @@ def _numbers(heading: Heading, texts: list[str], sample: Counter[str], marks: Ma
     odd = {cell for cell in {texts[row] for row in gaps} if not cells.is_missing(cells.tidy(cell))}
     if slips := [row for row in gaps if texts[row] in odd]:
         example = f"“{cells.shortened(cells.tidy(texts[slips[0]]), 30)}” in row {slips[0] + 1:,}"
-        more = f" and {len(slips) - 1:,} more are" if slips[1:] else " is"
-        notes.append(f"{example}{more} not a number, and taken as missing.")
-    known = values[~np.isnan(values)]
-    column, examples = Column(heading.name, narrowed(values)), _examples(shown)
-    if not known.size or known.min() == known.max():
-        return Field(column, examples, len(gaps), "constant", usable=False)
-    is_few = len(sample) <= 4 * MAX_LEVELS and 2 < len(np.unique(known)) <= min(MAX_LEVELS, 0.6 * len(known))
-    is_few = is_few and not np.any(known % 1)  # fractions measure something
-    field = Field(column, examples, len(gaps), notes=tuple(notes), decimal=mark if doubtful else None)
-    if is_few and heading.kind == "category":
-        return replace(field, column=numbered(column), other_kind="number")
+        more = f" The same goes for {len(slips) - 1:,} more." * (len(slips) > 1)
+        notes.append(f"{example} is not a number, so it counts as missing.{more}")
     codes = sum(count for cell, count in sample.items() if CODE.match(cell)) / sample.total()
-    ignored = ids.reason(heading.name, known, heading.is_first, heading.is_index, codes)
+    field = of_numbers(heading, values, _examples(shown), codes)
+    return replace(field, notes=tuple(notes), decimal=mark if doubtful else None) if field.usable else field
+
+
+def of_numbers(
+    heading: Heading, values: Floats, examples: tuple[str, ...] | None = None, codes: float = 0
+) -> Field:
+    """`codes` is the share of the column's cells that were like ZX 7741, and so gave no number."""
+    known = values[~np.isnan(values)]
+    if examples is None:
+        examples = tuple(
+            f"{value:.15g}" for value in islice(dict.fromkeys(known[:SAMPLE].tolist()), EXAMPLES)
+        )
+    field = Field(Column(heading.name, narrowed(values)), examples, len(values) - len(known))
+    if not known.size or known.min() == known.max():
+        return replace(field, ignored="constant", usable=False)
+    is_whole = np.array_equal(known, np.rint(known))  # fractions are measurements, never categories or ids
+    is_few = is_whole and 2 < len(np.unique(known)) <= min(MAX_LEVELS, 0.6 * len(known))
+    if is_few and heading.kind == "category":
+        return replace(field, column=numbered(field.column), other_kind="number")
+    ignored = ids.reason(heading.name, known, heading.is_first, heading.is_index, codes) if is_whole else None
     return replace(field, ignored=ignored, other_kind="category" if is_few else None)
 
 

@@ -1,8 +1,11 @@
-"""A file's cells by column, kept in little memory."""
+"""A table's cells by column: those of a file, and those of a data frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 
+import numpy as np
+
+from ....core.arrays import Floats
 from .. import limits
 from .cells import Row, tidy
 from .layout import MOST_ROWS_ABOVE
@@ -12,8 +15,10 @@ HEAD_ROWS, TAIL_ROWS = 200, 10
 
 
 class Grid:
-    """Leaves out blank rows. A string for each cell would take ten times the file's size, so each batch of a
-    column's cells is joined by NUL, which no cell holds.
+    """A file's cells, without its blank rows.
+
+    A string for each cell would take ten times the file's size. So the rows are taken in batches, and within
+    a batch each column's cells are joined by NUL, which no cell holds.
     """
 
     def __init__(self, rows: Iterable[Row]) -> None:
@@ -45,7 +50,7 @@ class Grid:
         self._batches.append((len(batch), list(map("\0".join, zip_longest(*batch, fillvalue="")))))
 
     def head(self) -> list[Row]:
-        return [list(map(tidy, row)) for row in self._head[: CELLS_AT_ONCE // self.width + MOST_ROWS_ABOVE]]
+        return [list(map(tidy, row)) for row in self._head[: _head_rows(self.width)]]
 
     def tail(self) -> list[Row]:
         return [list(map(tidy, row)) for row in self._tail]
@@ -62,3 +67,33 @@ class Grid:
                 return [tidy(cells.split("\0")[place]) for cells in joined]
             place -= rows
         raise IndexError(place)
+
+
+class Frame:
+    """Reads as the Grid of a file with a header would, but its columns of numbers never become text."""
+
+    def __init__(self, columns: Mapping[str, list[str] | Floats]) -> None:
+        self._columns: list[list[str] | Floats] = [
+            [name, *cells] if isinstance(cells, list) else np.append(np.nan, cells)
+            for name, cells in columns.items()
+        ]
+        self._names = list(columns)
+        self.height, self.width = len(self._columns[0]), len(columns)
+
+    def head(self) -> list[Row]:
+        return list(map(self.row, range(self.height)[: _head_rows(self.width)]))
+
+    def tail(self) -> list[Row]:
+        return list(map(self.row, range(self.height)[-TAIL_ROWS:]))
+
+    def column(self, place: int) -> list[str] | Floats:
+        return self._columns[place]
+
+    def row(self, place: int) -> Row:
+        cells = [column[place] for column in self._columns] if place else self._names
+        return [tidy(cell) if isinstance(cell, str) else f"{cell:.15g}".replace("nan", "") for cell in cells]
+
+
+def _head_rows(width: int) -> int:
+    """How many rows are looked at to find the header."""
+    return min(HEAD_ROWS, CELLS_AT_ONCE // width + MOST_ROWS_ABOVE)

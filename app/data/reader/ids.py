@@ -29,8 +29,8 @@ def words(name: str) -> str:
 
 
 def reason(name: str, known: Floats, is_first: bool, is_index: bool, codes: float) -> str | None:
-    """Why these numbers are no feature. `codes` is the share of the column's cells that are like ZX 7741."""
-    if not np.array_equal(known, np.rint(known)) or known.min() < 0:
+    """Why these whole numbers should not be a feature, or None if they may be one."""
+    if known.min() < 0:
         return None
     name, steps, different = words(name), np.diff(known), len(np.unique(known))
     unnamed = name == "column 1"
@@ -38,7 +38,7 @@ def reason(name: str, known: Floats, is_first: bool, is_index: bool, codes: floa
         return ROW_NUMBERS
     if different <= min(MAX_LEVELS, len(known) / 2):
         return None
-    if ID.search(name) and "yes" not in name.split():  # beside it, no is not short for number
+    if ID.search(name) and "yes" not in name.split():  # in "smoker yes no", "no" is no number
         return "ids"
     if MEASURE.search(name) or np.mean(known % 10 == 0) > 0.6:  # people round amounts, and not ids
         return None

@@ -9,7 +9,7 @@ from .cells import CURRENCIES, is_number, number
 
 
 def evident_mark(cells: list[str]) -> Mark | None:
-    """The mark by which more of these cells are numbers. None if they do not tell."""
+    """The mark by which more of these cells are numbers. None if it is a tie."""
     marked = [cell for cell in cells if "," in cell or "." in cell]
     point, comma = (sum(not math.isnan(number(cell, mark)) for cell in marked) for mark in ".,")
     return None if point == comma else "." if point > comma else ","
@@ -17,11 +17,11 @@ def evident_mark(cells: list[str]) -> Mark | None:
 
 @dataclass(frozen=True)
 class Marks:
-    """What a file says about a column that does not tell."""
+    """The clues for a column whose own cells don't show which mark is meant."""
 
     asked: Mark | None = None
     separator: str | None = None
-    usual: Mark | None = None  # in the columns that do tell
+    usual: Mark | None = None  # in the file's other columns
 
     def of(self, sample: list[str]) -> tuple[Mark, str | None]:
         """A column's mark and, if there is room for doubt, a cell that shows it."""

@@ -1,6 +1,7 @@
 """Rows that add up other rows, and so are no examples."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,7 +13,7 @@ MOST_COLUMNS = 30  # looked at
 FEWEST_TERMS = 4  # in an unlabelled sum; fewer may add up by chance
 
 
-def find(fields: list[Field], labels: list[str]) -> list[int]:
+def find(fields: Sequence[Field], labels: list[str]) -> list[int]:
     """Subtotals, by their `labels` in the first column, and a first or last row that sums all the others."""
     numeric = [field.column.values for field in fields if field.usable and not field.column.levels]
     if not numeric:

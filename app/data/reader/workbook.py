@@ -61,7 +61,7 @@ def _too_many_cells() -> Refusal:
 
 def _check_archive(archive: zipfile.ZipFile) -> None:
     if "run.json" in archive.namelist():
-        raise Refusal(422, "This is an exported run, not a table. Open it under Runs.")
+        raise Refusal(422, "This is an exported run, not a table. Open it under “Your runs”.")
     if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
         raise limits.too_large(f"{limits.MAX_UNPACKED_BYTES // MB} MB once it is unpacked")
 

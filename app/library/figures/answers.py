@@ -4,9 +4,10 @@ import numpy as np
 
 from ....core.arrays import Floats, Labels
 from ....core.data.dataset import Dataset
+from ...experiments.figures import Json
 from ...views import predictions
 from ...views.data import MAX_POINTS
-from .style import BARE, CLASSES, INK, LINE, SYMBOLS, Json, Network, text
+from .style import BARE, CLASSES, INK, LINE, SYMBOLS, Network, text
 
 FAINTEST, DEEPEST = 0.06, 0.45  # of a class's colour on a map
 

@@ -9,8 +9,9 @@ from ....core.arrays import Bools, Floats
 from ....core.names import METHOD_NAMES
 from ....core.training import masks
 from ....core.training.trainer import Trainer
+from ...experiments.figures import Json
 from ...views.picture import MAX_CIRCLES
-from .style import BARE, CROSS, DROPOUT, GHOST, LINE, MUTED, NEGATIVE, POSITIVE, Json
+from .style import BARE, CROSS, DROPOUT, GHOST, LINE, MUTED, NEGATIVE, POSITIVE
 
 STRONG = 0.35  # of a layer's largest weight
 

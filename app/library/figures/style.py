@@ -4,9 +4,7 @@ import html
 import textwrap
 from typing import Any, NamedTuple
 
-from ...experiments.figures import LOOKS
-
-Json = dict[str, Any]
+from ...experiments.figures import LOOKS, Json
 
 INK, MUTED, LINE, GHOST = "#1b2333", "#535e73", "#cdd3de", "#eef0f4"
 CROSS, POSITIVE, NEGATIVE = "#d32f1e", "#3f5277", "#b5763a"

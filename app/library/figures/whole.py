@@ -10,13 +10,13 @@ from ....core.names import names
 from ....core.results import percent
 from ....core.training import metrics
 from ....core.training.trainer import Trainer
-from ...experiments.figures import Illustrated
+from ...experiments.figures import Illustrated, Json
 from ...quotas import is_large
 from ...views.data import describe
 from ...views.predictions import inputs_to_plot
 from ..training import Training
 from . import answers, network
-from .style import DROPOUT, GHOST, INK, LINE, MUTED, TWIN, Json, Network, caption, on_axes, text
+from .style import DROPOUT, GHOST, INK, LINE, MUTED, TWIN, Network, caption, on_axes, text
 
 STOPS = 20  # on the slider, at most, beside the first few steps
 FIRST_STEPS = (1, 2, 3)
