@@ -30,7 +30,7 @@ export function mount(root) {
       const titles = names.map((name) => root.dataset.title ?? networkName(name, run));
       const longest = titles.reduce((a, b) => (b.length > a.length ? b : a), "");
       one(root, ".row").classList.toggle("long-names", longest.length > SHORT_NAME);
-      for (const [i, network] of names.entries()) {
+      const labels = names.map((network, i) => {
         const outcome = results?.networks[network];
         const figure = one(root, `[data-network=${network}]`);
         const name = titles[i];
@@ -43,8 +43,12 @@ export function mount(root) {
         one(figure, ".error").classList.toggle("hint", !outcome);
         write(one(figure, ".error b"), error);
         write(one(figure, ".error span"), data.classes.length ? measure : "unexplained");
-        const label = `${name}: ${results ? `${error} ${measure} after step ${count(results.step)}` : "not trained yet"}`;
-        drawPredictions(one(figure, ".predictions"), data, outcome?.sketch ?? null, { network, label });
+        return `${name}: ${results ? `${error} ${measure} after step ${count(results.step)}` : "not trained yet"}`;
+      });
+      // The figures come after all the words, so that the page is laid out once and each has its final size.
+      for (const [i, network] of names.entries()) {
+        const box = one(root, `[data-network=${network}] .predictions`);
+        drawPredictions(box, data, results?.networks[network]?.sketch ?? null, { network, label: labels[i] });
       }
       if (draft) root.dataset.caption = "Edited points, not yet trained on";
       else delete root.dataset.caption;

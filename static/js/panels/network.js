@@ -8,6 +8,7 @@ import { tooltip } from "../ui/network/tooltip.js";
 import { NetworkView } from "../ui/network/view.js";
 import { on } from "../ui/notice.js";
 import { draws } from "../ui/panel.js";
+import { labelSize } from "../ui/plot.js";
 
 /** @import { Picture } from "api" */
 
@@ -64,18 +65,21 @@ export function mount(root) {
     () => {
       const [picture, { data, probe }] = [shownPicture(), state];
       if (!picture || !data) return;
+      // Sizes are read first: after a change, each reading would have the page laid out again.
+      const [isNarrow, left, em] = [main.clientWidth < NARROW_PX, main.offsetLeft, labelSize(layers)];
       thinned.draw(picture, data, { full: isTest() });
-      write(one(root, "h2"), probe?.title ?? title(picture, main.clientWidth < NARROW_PX));
+      write(one(root, "h2"), probe?.title ?? title(picture, isNarrow));
       write(one(root, ".passing"), probe?.note ?? "");
-      placeLayerButtons(layers, thinned, picture);
+      placeLayerButtons(layers, thinned.columns, picture, left, em);
       one(root, ".depth button").toggleAttribute("disabled", picture.layers.length === 3);
     },
     5,
   );
-  draws(beside, ["picture", "probe", "data"], () => {
+  const drawBeside = () => {
     const picture = shownPicture();
     if (picture && state.data) full.draw(picture, state.data, { full: true });
-  });
+  };
+  draws(beside, ["picture", "probe", "data"], drawBeside, 4);
 
   on(root, "click", async ({ target }) => {
     const { layer, by } = /** @type {HTMLElement} */ (target).closest("button")?.dataset ?? {};
@@ -104,10 +108,12 @@ function title(picture, isNarrow) {
 /**
  * Names each layer, with minus and plus on the hidden ones.
  * @param {HTMLElement} row
- * @param {NetworkView} view
+ * @param {NetworkView["columns"]} columns
  * @param {Picture} picture
+ * @param {number} left where the picture starts
+ * @param {number} em the size of the row's type
  */
-function placeLayerButtons(row, { columns, element }, { layers }) {
+function placeLayerButtons(row, columns, { layers }, left, em) {
   if (row.children.length !== columns.length) {
     row.replaceChildren(
       ...columns.map((_, layer) => {
@@ -127,14 +133,13 @@ function placeLayerButtons(row, { columns, element }, { layers }) {
       }),
     );
   }
-  const em = Number.parseFloat(getComputedStyle(row).fontSize);
   const room = (columns[2].x - columns[1].x) / em;
   const byLayer = new Set(layers.slice(1, -1).map((layer) => layer.keep)).size > 1;
   row.classList.toggle("tight", room < 8.6);
   row.classList.toggle("cramped", room < 3.5);
   row.classList.toggle("by-layer", byLayer);
   for (const [layer, label] of all(row, "div").entries()) {
-    label.style.left = `${element.offsetLeft + columns[layer].x}px`;
+    label.style.left = `${left + columns[layer].x}px`;
     if (label.className === "end") continue;
     const keep = `${room < 4.5 ? "" : "keep "}${decimal(layers[layer].keep)}`;
     const name = byLayer ? keep : layerName(layer, columns.length);

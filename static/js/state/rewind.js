@@ -1,6 +1,7 @@
 /** Keeps `state.picture` and `state.results` on the viewed step: from the live frames, or fetched. */
 
 import { notify } from "../ui/notice.js";
+import { drawAtOnce } from "../ui/render.js";
 import { get } from "./api.js";
 import { oneAtATime } from "./pace.js";
 import { isPlaying, state, update, watch } from "./store.js";
@@ -22,6 +23,7 @@ const untilNextPicture = () =>
 function showPicture(picture) {
   shownAt = performance.now();
   update({ picture });
+  if (!isPlaying()) drawAtOnce();
 }
 
 function sync() {

@@ -46,12 +46,15 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
- * Sets text without touching the page when it is already right.
+ * Sets text, and disturbs the page as little as it can: replacing a node has the browser match styles again.
  * @param {Element} element
  * @param {string} text
  */
 export function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  const { firstChild, lastChild, textContent } = element;
+  if (textContent === text) return;
+  if (text && firstChild instanceof Text && firstChild === lastChild) firstChild.data = text;
+  else element.textContent = text;
 }
 
 /**

@@ -78,7 +78,8 @@ export const writes = (box, keys, draw) => keepDrawn(box, keys, { draw, urgency:
 /** @type {(box: HTMLElement, keys: Key[], job: import("./render.js").Job) => () => void} */
 function keepDrawn(box, keys, { draw, ...rest }) {
   let shown = false;
-  const job = { ...rest, draw: () => isShown(box) && draw() };
+  // `isShown` makes the browser lay the page out. A figure needs that anyway, but words do not.
+  const job = { ...rest, draw: () => ((shown && !rest.plots) || isShown(box)) && draw() };
   const redraw = () => schedule(job);
   watch([...keys, "look"], () => shown && redraw());
   new ResizeObserver(() => {

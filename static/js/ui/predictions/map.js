@@ -12,6 +12,7 @@ import { enlarge, pixelsOf } from "./field.js";
 /** @import { Data } from "api" */
 
 const LEVELS_PER_ASINH = 8; // as in app/views/predictions.py
+const SHADES = 128;
 
 /** What each figure's points were last drawn for. @type {WeakMap<Element, unknown[]>} */
 const drawnFor = new WeakMap();
@@ -75,6 +76,20 @@ function unpack(text, unit) {
   });
 }
 
+/** Each class's shades from unsure to sure, with a pixel's four bytes as one number. @param {number} classes */
+function palette(classes) {
+  const [surface, bytes] = [rgb("surface"), new Uint8ClampedArray(4 * SHADES * classes).fill(255)];
+  for (let k = 0; k < classes; k++) {
+    const full = rgb(classColor(k));
+    for (let shade = 0; shade < SHADES; shade++) {
+      const depth = 0.08 + (0.36 * (shade + 0.5)) / SHADES;
+      for (let c = 0; c < 3; c++)
+        bytes[4 * (k * SHADES + shade) + c] = surface[c] + depth * (full[c] - surface[c]);
+    }
+  }
+  return new Uint32Array(bytes.buffer);
+}
+
 /**
  * Each pixel takes the winning class's colour, deeper as the network is surer, with a line where classes tie.
  * @param {HTMLCanvasElement} canvas
@@ -84,25 +99,24 @@ function paint(canvas, margins) {
   const pixels = pixelsOf(canvas);
   const { width, height, data } = pixels;
   const fields = margins.map((grid) => enlarge(grid, pixels));
-  if (fields.length === 1) fields.unshift(fields[0].map((margin) => -margin));
-  const colors = fields.map((_, k) => rgb(classColor(k)));
-  const [surface, ink] = [rgb("surface"), rgb("ink")];
+  const [shades, wholePixels] = [palette(Math.max(2, fields.length)), new Uint32Array(data.buffer)];
+  const ink = rgb("ink");
   const lineWidth = 1.1 * Math.max(1, (exportScale() ?? 1) / 1.5); // in the canvas's pixels
-  for (let i = 0; i < width * height; i++) {
-    let best = 0;
-    for (let k = 1; k < fields.length; k++) if (fields[k][i] > fields[best][i]) best = k;
-    const field = fields[best];
-    const margin = Math.abs(field[i]);
-    const across = field[i % width ? i - 1 : i + 1] - field[i];
-    const down = field[i < width ? i + width : i - width] - field[i];
-    const line =
-      0.7 * Math.max(0, 1 - margin / (lineWidth * Math.sqrt(across * across + down * down) + 1e-12));
-    const depth = 0.08 + (0.36 * margin) / (margin + 1.5);
-    for (let c = 0; c < 3; c++) {
-      const region = surface[c] + depth * (colors[best][c] - surface[c]);
-      data[4 * i + c] = region + line * (ink[c] - region);
+  for (let y = 0, i = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, i++) {
+      let best = 0;
+      for (let k = 1; k < fields.length; k++) if (fields[k][i] > fields[best][i]) best = k;
+      const field = fields[best];
+      const winner = fields.length > 1 ? best : Number(field[i] > 0); // of two classes, only the second is sent
+      const margin = Math.abs(field[i]);
+      wholePixels[i] = shades[winner * SHADES + Math.floor((SHADES * margin) / (margin + 1.5))];
+      const across = field[x ? i - 1 : i + 1] - field[i];
+      const down = field[y ? i - width : i + width] - field[i];
+      const reach = lineWidth * Math.sqrt(across * across + down * down); // the margin at the line's edge
+      if (margin > reach) continue;
+      const line = 0.7 * (1 - margin / (reach + 1e-12));
+      for (let c = 0; c < 3; c++) data[4 * i + c] += line * (ink[c] - data[4 * i + c]);
     }
-    data[4 * i + 3] = 255;
   }
   canvas.getContext("2d")?.putImageData(pixels, 0, 0);
 }
