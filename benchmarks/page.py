@@ -74,10 +74,10 @@ SCENE = """async (name) => {
 }"""
 
 
-def launch(playwright: Playwright) -> Browser:
+def launch(playwright: Playwright, *flags: str) -> Browser:
     """The system's Chromium, or else Playwright's own. The headless shell is a quarter quicker."""
     path = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    return playwright.chromium.launch(executable_path=path, args=[NO_TOOLBAR, NO_OTHER_HOSTS])
+    return playwright.chromium.launch(executable_path=path, args=[NO_TOOLBAR, NO_OTHER_HOSTS, *flags])
 
 
 def open_page(browser: Browser, url: str) -> Page:

@@ -1,6 +1,7 @@
 """A real Chromium on a real server or site. Any console error, or request to another host, fails the test."""
 
 import os
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import httpx2
@@ -11,7 +12,8 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks.page import launch
 from benchmarks.server import Server
 from benchmarks.static_host import StaticHost
-from tests.browser.controls import watch_controls
+from tests.browser.controls import WATCHER, note_control
+from tests.browser.profiles import ONE_PROCESS_FOR_A_SITE, Profiles, close_tab
 from tests.browser.site import SharedSite, build_site
 
 PATIENCE_MS = 30_000
@@ -21,7 +23,7 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        chromium = launch(playwright)
+        chromium = launch(playwright, ONE_PROCESS_FOR_A_SITE)
         yield chromium
         chromium.close()
 
@@ -30,6 +32,11 @@ def browser():
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("browser") / "data") as started:
         yield started
+
+
+@pytest.fixture(scope="package")
+def profiles(browser, server):
+    return Profiles(browser, server.url)
 
 
 @pytest.fixture(scope="package")
@@ -87,22 +94,31 @@ def visit(browser, host, api, request):
     """
     shared = request.getfixturevalue("shared_site") if host == "site" else None
     home = (shared or request.getfixturevalue("server")).url
-    opened, problems = [], []
+    profiles = None if shared else request.getfixturevalue("profiles")
+    opened, problems = ExitStack(), []
+
+    def listen(source, event, handler):
+        source.on(event, handler)
+        opened.callback(source.remove_listener, event, handler)
 
     def open_page(path="", size=(1280, 720), allow=(), projector=False, **options):
-        viewport = {"width": size[0], "height": size[1]}
         if shared:
-            watched = page = shared.new_tab(viewport)
+            watched = page = shared.new_tab()
             page.emulate_media(**options)
+            listen(page, "pageerror", lambda error: problems.append(error.stack))
         else:
-            watched = browser.new_context(viewport=viewport, **options)
-        opened.append(watched)
+            watched = opened.enter_context(browser.new_context(**options) if options else profiles.borrow())
+            page = watched.new_page()
+            listen(watched, "weberror", lambda error: problems.append(error.error.stack))
+        page.set_viewport_size({"width": size[0], "height": size[1]})
         watched.set_default_timeout(PATIENCE_MS)
-        watch_controls(watched, request.node)
+        opened.enter_context(watched.add_init_script(path=WATCHER))
+        opened.callback(close_tab, page)
         if projector:
-            watched.add_init_script("if (location.host) sessionStorage.setItem('projector', 'true')")
+            page.add_init_script("if (location.host) sessionStorage.setItem('projector', 'true')")
 
         def on_console(message):
+            note_control(message, request.node)
             if message.type == "error" and not any(part in message.text for part in allow):
                 problems.append(f"{message.text} ({message.location['url']})")
 
@@ -110,22 +126,14 @@ def visit(browser, host, api, request):
             if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
                 problems.append(f"asked another host for {request.url}")
 
-        watched.on("console", on_console)
-        watched.on("request", on_request)
-        if shared:
-            page.on("pageerror", lambda error: problems.append(error.stack))
-        else:
-            watched.on("weberror", lambda error: problems.append(error.error.stack))
-            page = watched.new_page()
+        listen(watched, "console", on_console)
+        listen(watched, "request", on_request)
         page.goto(path if path.startswith("http") else f"{home}/{path}")
         return page
 
-    yield open_page
-    found = list(problems)
-    for each in opened:
-        for page in [each] if shared else each.pages:  # one that polls may be inside a route handler just now
-            page.unroute_all(behavior="ignoreErrors")
-        each.close()
+    with opened:
+        yield open_page
+        found = list(problems)  # closing a tab cuts its requests off, which is no fault
     for run in api.get("runs").json():
         if run["status"] == "running":
             api.patch(f"runs/{run['id']}", json={"paused": True})

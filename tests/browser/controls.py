@@ -7,15 +7,10 @@ import pytest
 WATCHER = Path(__file__).with_suffix(".js")
 
 
-def watch_controls(context, test):
-    """Notes on the test's report, which reaches the main process, what controls.js tells."""
-
-    def note(message):
-        if message.type == "debug" and message.text.startswith("control "):
-            test.user_properties.append(tuple(message.text.split(" ", 2)[1:]))
-
-    context.add_init_script(path=WATCHER)
-    context.on("console", note)
+def note_control(message, test):
+    """Notes on the test's report, which reaches the main process, what controls.js tells the console."""
+    if message.type == "debug" and message.text.startswith("control "):
+        test.user_properties.append(tuple(message.text.split(" ", 2)[1:]))
 
 
 def never_operated(notes):

@@ -52,8 +52,6 @@ class SharedSite:
         self.api = api_of(started(self._first), url)
         self.api.patch("runs/current", json={"paused": True})
 
-    def new_tab(self, viewport):
+    def new_tab(self):
         self._first.evaluate("localStorage.clear()")
-        page = self._context.new_page()
-        page.set_viewport_size(viewport)
-        return page
+        return self._context.new_page()

@@ -100,7 +100,7 @@ def test_every_scene_has_the_answer_that_it_teaches(api):
 def test_a_panel_and_a_scene_embed_alone_in_another_sites_page(visit, site, shared_site, tmp_path):
     codes = []
     for path, choice in ((f"{FINISHED}&seed=4", "Remove neurons"), ("lesson/coin", None)):
-        page = shared_site.new_tab({"width": 1280, "height": 720})
+        page = shared_site.new_tab()
         page.goto(f"{site.url}/{path}")
         page.wait_for_url(re.compile("run=|coin$"))
         button(page, "Share").click()
