@@ -11,10 +11,11 @@ from ..compute import Ticket
 
 T = TypeVar("T")
 
-# Before a long job, so that the page's messages and storage's answers come in. Pyodide makes no real pause
-# for 2 ms or less, and a worker that never pauses hears nothing from IndexedDB.
+# A pause before each long job, so that the page's messages and storage's answers come in. Pyodide makes no
+# real pause for 2 ms or less, and a worker that never pauses hears nothing from IndexedDB.
 BREATH_SECONDS = 0.003
-COURTESY_SECONDS = 0.15  # for which a new request holds long jobs back; one that takes longer waits for them
+# Long jobs stand back for this long after a request arrives. After that, the two take turns.
+COURTESY_SECONDS = 0.15
 
 
 class Inline:

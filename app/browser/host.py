@@ -111,7 +111,7 @@ class Host:
 
 
 def _scope(kind: str, address: str, headers: list[tuple[bytes, bytes]]) -> dict[str, Any]:
-    """Whoever uses a browser owns all that is in it."""
+    """The caller is always the presenter, since all that a browser stores is its user's own."""
     parts = urlsplit(address)
     return {
         "type": kind,

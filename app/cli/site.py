@@ -26,7 +26,7 @@ def parser() -> argparse.ArgumentParser:
         type=Path,
         default=cache,
         metavar="DIR",
-        help="keeps downloads (default: your user cache)",
+        help="where downloads are kept for later builds (default: your user cache)",
     )
     return parser
 

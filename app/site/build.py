@@ -20,7 +20,7 @@ from ..browser.bundle import Bundle
 from ..encoding import to_json
 from ..lesson.folder import Lesson
 from ..lesson.scene import Notes, Scene
-from ..templating import ROOT, STATIC
+from ..templating import ROOT, STATIC, vendor_url
 from . import examples, pages
 from .runtime import Runtime
 from .tools import SiteError, files_in, write_bytecode
@@ -67,7 +67,7 @@ def _files_to_replace(folder: Path) -> list[Path]:
         listed = [folder / name for name in json.loads((folder / CONTENTS).read_bytes())]
     except (OSError, ValueError, TypeError):
         raise SiteError(
-            f"{folder} holds files, and is no site that this command made. Name a new folder."
+            f"{folder} holds files, and is no site that this command made. Name a new or empty folder."
         ) from None
     return [path for path in listed if path.resolve().is_relative_to(folder.resolve())]
 
@@ -106,7 +106,7 @@ def _write_workers(site: Path, runtime: str, name: str, scenes: list[Scene]) -> 
     sizes = [
         (site / file).stat().st_size for file in (*(f"{runtime}/{each}" for each in DOWNLOADED), "lab.zip")
     ]
-    versioned = {"lab.zip": f"lab.zip?build={name}", "vendor/plotly.js": pages.plotly_url()}
+    versioned = {"lab.zip": f"lab.zip?build={name}", "vendor/plotly.js": vendor_url("plotly.js")}
     lab, plotly = versioned.values()
     known = {"runtime": runtime, "lab": lab, "plotly": plotly, "bytes": sum(sizes)}
     (site / "worker.js").write_text(WORKER.format(runtime=runtime, build=json.dumps(known)), encoding="utf-8")

@@ -66,9 +66,8 @@ async def record() -> Recording:
         await host.open(scratch, lambda: None)
         try:
             await call("PATCH", "runs/current", b'{"speed": null}')
-            await host.request(
-                "GET", "/api/runs/current/events?include=metrics", "", b""
-            )  # ends with the run
+            # This stream ends when the run does.
+            await host.request("GET", "/api/runs/current/events?include=metrics", "", b"")
             paths = ("", "/view", "/metrics", "/data")
             run, view, metrics, data = [await call("GET", f"runs/current{path}") for path in paths]
             data_set = f"datasets/{run['settings']['dataset']}"

@@ -9,15 +9,11 @@ from ..lesson.files import ENDING
 from ..lesson.folder import Lesson, edition
 from ..lesson.markdown import PICTURES_AT
 from ..lesson.scene import Scene
-from ..templating import STATIC, environment, style_sheet, vendor_url, vendored
+from ..templating import STATIC, environment, style_sheet, vendored
 
 PAGES = ("lab", "lesson", "experiments")
 # The style sheets are joined, one for each page. The rest is the server's alone, or goes elsewhere.
 NOT_COPIED = ("css", "docs.js", "presenter.js", "pairing.js", "dead-end.js", "service-worker.js")
-
-
-def plotly_url() -> str:
-    return vendor_url("plotly.js")
 
 
 def scene_addresses(scenes: list[Scene]) -> list[str]:

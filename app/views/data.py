@@ -80,8 +80,8 @@ def _test_points(settings: Settings) -> Points:
 def _note(data: Dataset, settings: Settings) -> str | None:
     if data.plane and data.plane.inputs.noise:
         return (
-            f"Points lie at their two true quantities; the networks get only {data.inputs} noisy readings. "
-            "Colour is the answer to readings without noise. Test error is on noisy ones."
+            f"The networks never see a point’s position, only {data.inputs} noisy readings of it. "
+            "The map shows their answers to noise-free readings; test error is on noisy ones."
         )
     if settings.dataset == "drawn":
         count = len(data.test_x)

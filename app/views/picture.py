@@ -50,9 +50,9 @@ class Picture(Result):
     example: int
     target: float
     index: int = about("Which training example it is.")
-    settings: dict[str, Any] = about("Those that can change, as this step had them.")
+    settings: dict[str, Any] = about("The settings that can change during a run, as they were at this step.")
     layers: list[Layer] = about("The input, each hidden layer, the output.")
-    weights: list[Levels | None] = about("Null beside a wide layer.")
+    weights: list[Levels | None] = about("Between each layer and the next. Null if either is wide.")
     strip: Strip | None
     noise: Noise | None
 

@@ -20,8 +20,8 @@ CURVE_POINTS = 120
 SCATTER_POINTS = 300
 LARGEST_MARGIN = 40
 LEVELS_PER_ASINH = 8
-SMALL_IMAGE = 256  # pixels; of larger images a frame carries fewer
-FULL_COLOUR = 0.98  # weights past this quantile, so that one outlier does not turn the rest pale
+SMALL_IMAGE = 256  # pixels; a frame carries fewer images if they are larger than this
+FULL_COLOUR = 0.98  # weights past this quantile get it, so that one outlier does not turn the rest pale
 SHADES = np.frombuffer(b"0123456789abcdefg", np.uint8)
 
 _grids: WeakKeyDictionary[Dataset, Floats] = WeakKeyDictionary()  # each goes when its data set does
@@ -86,7 +86,7 @@ def features(data: Dataset, params: Parameters) -> Packed:
 
 
 def _margins(probabilities: Floats) -> Packed:
-    """Each class's log-odds against its best rival; of two classes, the second alone.
+    """Each class's log-odds against the likeliest other class. With two classes, one row is enough.
 
     Log-odds change smoothly where probabilities jump, so the page can interpolate a coarse grid to a sharp
     and accurate boundary. Each is sent as one character, for how far it is from what its neighbours to the

@@ -53,8 +53,8 @@ class Edge(Result):
 class Graph(OfStep):
     example: int
     nodes: list[Node]
-    edges: list[Edge] = about("Those that were kept, and have both ends kept.")
-    truncated: bool = about("Between some two layers, only the strongest edges are listed.")
+    edges: list[Edge] = about("The connections that were not dropped and join two kept neurons.")
+    truncated: bool = about("Whether some layer has so many edges that only the strongest are listed.")
 
 
 class Step(OfStep):
@@ -134,7 +134,7 @@ def graph(trainer: Trainer, example: int = 0) -> Graph:
 
 
 def step_numbers(settings: Settings, shape: Architecture) -> int:
-    """How many a `step` holds."""
+    """How many numbers the answer of `step` holds."""
     inputs_and_target, masks_and_gates = shape.widths[0] + 1, 2 * sum(shape.widths[:-1])
     weight_gates = masks.coins(settings, shape) if masks.on_weights(settings) else 0
     return 2 * shape.size + weight_gates + settings.batch_size * (inputs_and_target + masks_and_gates)

@@ -14,7 +14,7 @@ export function startEmbed() {
   else keepPanel(embedded[1]);
 }
 
-/** The lesson's script has not run yet, and takes what is left for the whole lesson. */
+/** Removes the other scenes before the lesson's script runs, which then sees a lesson of one scene. */
 function keepScene() {
   const name = decodeURIComponent(location.pathname.match(/\/lesson\/([^/]+)/)?.[1] ?? "");
   const [scenes, links] = [all(document, ".scene"), all(document, ".pager li")];

@@ -28,7 +28,7 @@ Host(Bundle.of_this_build())`;
 /**
  * Tries until the file has come whole.
  * @param {string} address
- * @param {(bytes: number) => void} count told of each piece, and of those that were in vain
+ * @param {(bytes: number) => void} count gets each piece's size, and a negative size when a try fails
  * @param {(problem: string) => void} complain
  */
 export async function download(address, count = () => {}, complain = () => {}) {
@@ -77,7 +77,8 @@ export async function startPython(build, report) {
   ].map((name) => get(`${build.runtime}/${name}`));
   const lab = get(build.lab);
 
-  // Pyodide would fetch its machine code itself, once, and only from a host that knows the media type.
+  // Pyodide would fetch its WebAssembly itself, with no second try, and fail on a host that gives it the wrong
+  // media type. So it is handed our download.
   const fetchOnline = fetch;
   globalThis.fetch = async (address, options) =>
     String(address).endsWith(".asm.wasm")

@@ -31,7 +31,7 @@ export async function showRecording() {
   );
   if (!recording || state.run || page.dataset.phase !== "loading") return;
   watch(["run"], () => page.classList.toggle("recorded", state.run?.id === "recorded"));
-  // It holds its last step alone, and that picture must not stand under another step's number.
+  // Only the last step was recorded, so it cannot be rewound.
   watch(["step"], () => {
     if (state.run?.id === "recorded" && state.step !== null) update({ step: null, replaying: false });
   });

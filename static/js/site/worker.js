@@ -84,7 +84,7 @@ async function start(build) {
 
 /** @param {Build} build */
 export function serve(build) {
-  /** A page first draws what it can without Python, which would take its processor and its connection. */
+  /** Python starts when a page says so, as it would slow the drawing of the recording. */
   let begin = () => {};
   const started = new Promise((resolve) => {
     begin = () => resolve(build);
@@ -108,7 +108,7 @@ export function serve(build) {
 
   /** @param {MessagePort} page */
   function attend(page) {
-    /** Each open socket's way to say something. @type {Map<number, any>} */
+    /** For each open socket, the Python function that takes its messages. @type {Map<number, any>} */
     const sockets = new Map();
     /** @type {(id: number, address: string) => Promise<void>} */
     async function connect(id, address) {

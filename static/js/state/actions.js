@@ -69,7 +69,7 @@ export async function importRun(file) {
 export async function chooseData(dataset) {
   const { method, rival, keep, input_keep } = state.run?.settings ?? {};
   const first = (/** @type {unknown} */ keeps) => [keeps].flat()[0]; // other data has other layers
-  // Beside a rival that drops, the data's own keeps would make it another comparison.
+  // A data set brings its own default keeps. If the twin uses dropout too, both sides hold on to theirs instead.
   const keeps = (rival?.keep || rival?.input_keep) && {
     keep: first(keep),
     input_keep,
@@ -78,11 +78,14 @@ export async function chooseData(dataset) {
   await startRun({ method, rival, ...keeps, ...(await get("settings", state.typed)), dataset });
 }
 
-/** Runs that an edit took the place of, in the browser's history too. @type {Set<string>} */
+/** Runs that an edit of the points has replaced. The Back button skips them. @type {Set<string>} */
 export const superseded = new Set();
 const SUPERSEDED_MS = 2000; // until it is deleted; the class and requests under way may still be on it
 
-/** Starts a run on edited points. The run on screen is deleted if it is `scratch`, unnamed and unchanged. */
+/**
+ * Starts a run on edited points. `scratch` is the id of the run that the previous edit made. If that run is
+ * still on screen, unnamed and unchanged, it is deleted, so that editing does not fill the list of runs.
+ */
 export const runEdited = inTurn(async (/** @type {Fields} */ settings, /** @type {string} */ scratch) => {
   const isSpare = state.run?.id === scratch && !state.run.name && !state.run.changes.length;
   await moveOn("runs", { ...settings, paused: false });
@@ -127,7 +130,7 @@ export const newSeed = () => restart({ seed: Math.floor(Math.random() * 10_000) 
 async function branch(fields) {
   const wasOwn = canEdit();
   await moveOn(`runs/${state.run?.id}/fork`, { step: state.step ?? undefined, ...fields });
-  const rest = wasOwn ? "The run before stays in Your runs." : "It is yours to change.";
+  const rest = wasOwn ? "The original stays in Your runs." : "It is yours to change.";
   notify(`This is a copy, branching off after step ${count(state.run?.step ?? 0)}. ${rest}`);
 }
 

@@ -1,4 +1,4 @@
-/** The page's one live connection. It fills the store, and mends itself. */
+/** The page's one live connection. It fills the store, and reconnects when it is lost. */
 import { dropDeadConnections, get, retryNow, socketUrl } from "./api.js";
 import { backoff } from "./pace.js";
 import { state, update } from "./store.js";
@@ -32,7 +32,7 @@ export function connect(id, tries = 0, patience = SILENCE_MS) {
     await backoff(tries);
     if (socket === own) connect(id, tries + 1, nextPatience);
   };
-  // Wi-Fi can vanish without closing the socket. It can also be merely slow, so the next one gets longer.
+  // Wi-Fi can vanish without closing the socket. It may only be slow, so the next socket gets more time.
   const awaitHeartbeat = () => setTimeout(reconnect, patience, Math.min(1.5 * patience, 3 * SILENCE_MS));
   let silence = awaitHeartbeat();
 
@@ -58,7 +58,7 @@ export function connect(id, tries = 0, patience = SILENCE_MS) {
 }
 
 function showDeleted() {
-  const message = "This run has been deleted. Restart makes it again.";
+  const message = "This run has been deleted. Press Restart to train it again.";
   update({ online: true });
   if (state.run) adopt({ ...state.run, step: state.tick?.step ?? 0, status: "failed", message });
 }

@@ -9,10 +9,10 @@ import { isPlaying, state, update, watch } from "./store.js";
 /** @import { Picture } from "api" */
 
 // A mask that changes faster than three times a second cannot be read, and flashes.
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
-const pictureRest = () => (calm.matches ? 2000 : 340);
+const wantsLessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+const pictureRest = () => (wantsLessMotion.matches ? 2000 : 340);
 const REPLAY_TICK_MS = 80;
-const FLAT_OUT = 2000;
+const FLAT_OUT = 2000; // steps a second, in the replay of a run that has no speed limit
 
 let shownAt = 0;
 let held = 0;

@@ -24,7 +24,7 @@ export function deleteWithUndo(path, name, restore) {
   const own = { path, restore, timer: setTimeout(emptyTrash, UNDO_MS) };
   pending = own;
   const undo = () => {
-    if (pending !== own) return notify("Too late: it has been deleted.");
+    if (pending !== own) return notify("It is too late to undo that: it has been deleted.");
     clearTimeout(own.timer);
     pending = null;
     gone.delete(path);

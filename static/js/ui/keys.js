@@ -16,14 +16,14 @@ export function shortcuts(actions) {
 /** @param {KeyboardEvent} event */
 function belongsToFocus({ key, shiftKey, target }) {
   const isIn = (/** @type {string} */ selector) => Boolean(/** @type {Element} */ (target).closest(selector));
-  if (key.startsWith("Page")) return false; // a clicker's keys
+  if (key.startsWith("Page")) return false; // a presentation remote sends these
   if (isIn("select, textarea, input:not([type=range], [type=checkbox])")) return true;
   if (key === " ") return isIn("button, summary, [type=checkbox]");
   if (key === "Home" || key === "End") return isIn("[type=range]");
   return key.startsWith("Arrow") && isIn(shiftKey ? "[type=range]" : "[type=range]:not([name=step])");
 }
 
-// A control that was worked by mouse or finger lets go of the focus, or Space or a clicker would work it again.
+// A control that was worked by mouse or finger lets go of the focus, or Space would press it again.
 let byPointer = false;
 addEventListener(
   "pointerdown",

@@ -39,7 +39,7 @@ export const reportingErrors =
   };
 
 /**
- * Has an element's event set off an action, every time.
+ * Runs an action on each such event, and tells the user if it is refused.
  * @template {keyof HTMLElementEventMap} K
  * @param {HTMLElement} element
  * @param {K} type
@@ -47,7 +47,7 @@ export const reportingErrors =
  */
 export const on = (element, type, action) => element.addEventListener(type, reportingErrors(action));
 
-// By a double click's second half, something else may lie under the pointer. It is swallowed, wherever it lands.
+// After a double click's first click, another control may lie under the pointer. So the second click is ignored.
 let swallowing = false;
 for (const type of /** @type {const} */ (["mousedown", "click"])) {
   addEventListener(
@@ -63,7 +63,8 @@ for (const type of /** @type {const} */ (["mousedown", "click"])) {
 }
 
 /**
- * The same, for an action that makes or deletes something: a double click, or a click while it is under way, is one.
+ * Like `on`, for an action that makes or deletes something. A double click counts once, and clicks are ignored
+ * while the action is under way.
  * @template {keyof HTMLElementEventMap} K
  * @param {HTMLElement} element
  * @param {K} type

@@ -43,7 +43,7 @@ export class Pointer {
   press(event) {
     const { columns, element } = this.view;
     const move = MOVES[event.key];
-    // After a click the arrows stay with the page, where a clicker needs them.
+    // After a click the arrows stay with the page, where a presentation remote needs them.
     if (!columns.length || !element.matches(":focus-visible") || (!this.neuron && !move)) return;
     if (move) {
       const [from, at] = this.neuron ?? [1 - move[0], -move[1]];

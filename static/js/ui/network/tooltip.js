@@ -33,8 +33,8 @@ export function tooltip(tip) {
     write(
       one(tip, ".caption"),
       map.levels.some(Boolean)
-        ? "Where it responds, with no masks"
-        : "With no masks, silent all over the map",
+        ? "Where it responds, with nothing dropped"
+        : "It responds nowhere on the map",
     );
   }
   const reload = loads(
