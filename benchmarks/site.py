@@ -39,6 +39,10 @@ def renderers() -> list[psutil.Process]:
     ]
 
 
+def megabytes() -> int:
+    return round(sum(int(each.memory_full_info().uss) for each in renderers()) / 1e6)
+
+
 @contextmanager
 def throttled() -> Iterator[None]:
     """Stops the renderers for three quarters of the time. The browser's own throttle spares workers."""
@@ -110,5 +114,8 @@ def main() -> None:
                 print(
                     f"moving, {visit}: " + ", ".join(f"{name} {move_to(page, name):.2f} s" for name in SHOWN)
                 )
-            memory = sum(each.memory_full_info().uss for each in renderers())
-            print(f"memory of page and worker: {memory / 1e6:.0f} MB")
+            # Pages that have been left stay in memory until the browser next collects garbage.
+            with_garbage = megabytes()
+            page.request_gc()
+            page.wait_for_timeout(1500)
+            print(f"memory of pages and worker: {megabytes()} MB; {with_garbage} before collecting garbage")

@@ -2,7 +2,7 @@
  * The Experiments page. Its address holds `id` for a result, or `name` with `run` or `dataset` to preselect;
  * `start` then starts it too.
  */
-import { get, send } from "../state/api.js";
+import { get, getOrMake, send } from "../state/api.js";
 import { follower } from "../state/experiment.js";
 import { oneAtATime, sleep } from "../state/pace.js";
 import { startedAt } from "../state/runs.js";
@@ -69,7 +69,7 @@ function showExample(name) {
   const next = kindNamed(name);
   choose(null, next.name);
   show(next, null);
-  follow(next.own_settings ? null : () => send("POST", `experiments/examples/${next.name}`));
+  follow(next.own_settings ? null : () => getOrMake(`experiments/examples/${next.name}`));
 }
 
 /**

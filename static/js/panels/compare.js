@@ -10,7 +10,7 @@ import { once } from "../ui/notice.js";
 const METHODS = ["bernoulli", "gaussian", "dropconnect"];
 
 /**
- * The setting `rival` that an option stands for. A rival that drops has the run's keeps, bar the one stated.
+ * The setting `rival` that an option stands for. A rival with dropout has the run's keeps, unless it states its own.
  * @param {string} option
  * @param {unknown} amount
  * @param {Fields} settings the run's

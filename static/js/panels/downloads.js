@@ -1,10 +1,10 @@
-/** Take it away: numbers and code. Figures are in slides.js. */
+/** Downloads of a run's numbers, and code that repeats it. Figures are in slides.js. */
 import { holdAt } from "../state/actions.js";
 import { apiUrl, get } from "../state/api.js";
 import { state, until } from "../state/store.js";
 import { all, make, one, whenToggled, write } from "../ui/dom.js";
 import { count } from "../ui/format.js";
-import { notify, on, reportingErrors } from "../ui/notice.js";
+import { copy, on, reportingErrors } from "../ui/notice.js";
 
 const MASK_NUMBERS = 1_000_000; // the masks offered are the latest that fit a student's limit, in app/quotas.py
 
@@ -34,7 +34,7 @@ export function mount(root) {
       ...(step
         ? [
             row(`Masks, steps ${count(first)} to ${count(step)}`, masks),
-            row("Curves, of the whole run", [link("CSV", url("metrics", { format: "csv" }))]),
+            row("Curves of the whole run", [link("CSV", url("metrics", { format: "csv" }))]),
             row(`Weights after step ${count(step)}`, [link("NPZ", url("weights", { step }))]),
           ]
         : []),
@@ -53,9 +53,7 @@ export function mount(root) {
     on(one(block, "button"), "click", async () => {
       const code = one(block, "pre");
       getSelection()?.selectAllChildren(code);
-      // Browsers keep the clipboard from pages on plain http, as in a classroom.
-      await navigator.clipboard?.writeText(code.textContent ?? "");
-      notify(navigator.clipboard ? "Copied." : "Selected, ready for you to copy.");
+      await copy(code.textContent ?? "");
     });
   }
   whenToggled(dialog, () => dialog.open && reportingErrors(fill)());

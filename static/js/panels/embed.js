@@ -1,7 +1,7 @@
 /** The code that puts this scene, or one of this run's panels, in another site's page. */
 import { state } from "../state/store.js";
 import { all, make, one } from "../ui/dom.js";
-import { notify, on } from "../ui/notice.js";
+import { copy, on } from "../ui/notice.js";
 import { writes } from "../ui/panel.js";
 
 /** @param {HTMLElement} root */
@@ -25,12 +25,6 @@ export function mount(root) {
   if (what) on(what, "change", redraw);
   on(one(root, "button"), "click", async () => {
     code.select();
-    const copied = await navigator.clipboard?.writeText(code.value).then(
-      () => true,
-      () => false,
-    );
-    notify(
-      copied ? "Copied. Paste it into your page’s HTML." : "The code is selected. Copy it with Ctrl-C or ⌘C.",
-    );
+    await copy(code.value, "Copied. Paste it into your page’s HTML.");
   });
 }

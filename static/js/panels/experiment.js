@@ -1,5 +1,5 @@
 /** The figure of the experiment named by `data-name`, on default settings. Everyone shares one result. */
-import { send } from "../state/api.js";
+import { getOrMake } from "../state/api.js";
 import { follower } from "../state/experiment.js";
 import { one, write } from "../ui/dom.js";
 import { drawFigure } from "../ui/experiment.js";
@@ -22,5 +22,5 @@ export function mount(root) {
     },
     (message) => write(one(root, ".problem"), message),
   );
-  follow(() => send("POST", `experiments/examples/${root.dataset.name}`));
+  follow(() => getOrMake(`experiments/examples/${root.dataset.name}`));
 }

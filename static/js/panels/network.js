@@ -51,7 +51,8 @@ export function mount(root) {
       showFull.checked = state.showFull;
       showFull.disabled = isTest();
       beside.hidden = !state.showFull || isTest();
-      one(root, ".example").hidden = state.run?.settings.mask_per !== "example" || isTest();
+      const perExample = root.classList.toggle("per-example", state.run?.settings.mask_per === "example");
+      one(root, ".example").hidden = !perExample || isTest();
       example.max = String((state.run?.settings.batch_size ?? 1) - 1);
       if (document.activeElement !== example) example.valueAsNumber = state.example;
     },

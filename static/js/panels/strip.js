@@ -68,7 +68,7 @@ export function mount(root) {
     const what = method === "dropconnect" ? "weights" : "units";
     write(
       one(root, ".hint"),
-      `${isGaussian ? "darker is larger" : "who stayed"}: a column per step; click to go back`,
+      `A column per step; ${isGaussian ? "stronger is larger" : "colour means kept"}. Click to go back.`,
     );
     write(one(root, ".range"), picture.strip && cut ? `${label}, first ${rows} ${what}` : label);
   });

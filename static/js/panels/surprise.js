@@ -11,7 +11,8 @@ import { share, writes } from "../ui/panel.js";
 /** @import { Surprise } from "api" */
 
 const FIRST_ROUND_STEP = 1000;
-const SETTLE_MS = 400; // so that dragging the timeline asks about few steps
+// The answer takes long enough to delay a rewind, so it is asked for once the timeline has been left alone.
+const REST_MS = 1000;
 
 /**
  * The step to ask about, or 0. Viewers of a playing run each see other steps, so they ask about round ones
@@ -43,9 +44,9 @@ export function mount(root) {
   const isStale = () =>
     stepToExplain() > 0 && (known.run !== state.run?.id || known.step !== stepToExplain());
   const load = oneAtATime(async () => {
-    if (isStale()) await sleep(SETTLE_MS);
-    if (!isStale()) return;
     const [run, step] = [state.run?.id, stepToExplain()];
+    if (isStale()) await sleep(REST_MS);
+    if (!isStale() || run !== state.run?.id || step !== stepToExplain()) return; // a move calls this again
     // Nobody asked for this, so nobody is told of a refusal.
     const answer = await get(`runs/${run}/surprise`, { step }).catch(() => null);
     known = { run, step, finding: answer?.finding ?? null };

@@ -22,7 +22,8 @@ const prepareLesson = () => get(`lesson/${page.dataset.firstScene}`).catch(() =>
 
 /** @param {Status} status */
 function words({ phase, share = 0, trouble }) {
-  if (phase === "replaced") return "The Lab has been opened anew in another tab. Click to use it here instead.";
+  if (phase === "replaced")
+    return "The Lab has been opened anew in another tab. Click to use it here instead.";
   if (phase === "failed") return `The Lab has stopped. ${trouble ?? ""} Reload to try again.`;
   if (trouble) return `${trouble} Trying again…`;
   return share < 1 ? `Loading the Lab: ${Math.floor(100 * share)}%` : "Starting the Lab…";

@@ -26,6 +26,18 @@ const inTurn =
     return done;
   };
 
+let presenting = true;
+/** Whether runs that this window makes are put before the class. @param {boolean} on */
+export function presentNewRuns(on) {
+  presenting = on;
+}
+
+/** @type {(path: string, body: Fields | File) => Promise<Run>} */
+async function makeRun(path, body) {
+  await emptyTrash();
+  return send("POST", path, body, presenting ? {} : { present: false });
+}
+
 /** @param {Run} run */
 export function openRun(run) {
   adopt(run);
@@ -39,8 +51,7 @@ export function openRun(run) {
  * @param {Fields} fields
  */
 async function moveOn(path, fields) {
-  await emptyTrash();
-  const run = await send("POST", path, fields);
+  const run = await makeRun(path, fields);
   if (canEdit() && state.tick?.status === "running")
     send("PATCH", `runs/${state.run?.id}`, { paused: true }).catch(() => {});
   openRun(run);
@@ -61,8 +72,7 @@ export const patch = inTurn(amend);
 
 /** Opens a `.dropout` file as a new run. @param {File} file */
 export async function importRun(file) {
-  await emptyTrash();
-  openRun(await send("POST", "runs/import", file));
+  openRun(await makeRun("runs/import", file));
 }
 
 /** Starts the same comparison on other data, with whatever is typed in Settings. @param {string} dataset */

@@ -72,16 +72,11 @@ export function dropDeadConnections() {
   clearing = Promise.allSettled(Array.from({ length: CONNECTIONS_PER_HOST }, probe));
 }
 
-let presenting = true;
-/** Whether runs that this window makes are put before the class. @param {boolean} on */
-export function presentNewRuns(on) {
-  presenting = on;
-}
-
 /**
  * @typedef {object} Options
  * @property {AbortSignal} [signal] gives the request up
- * @property {boolean} [essential] the page is of no use without it, so a busy server is asked for ever
+ * @property {boolean} [repeatable] sending it twice does no harm, as is always so for GET and PUT
+ * @property {boolean} [essential] the page is of no use without it, so it is repeated for as long as the server is busy
  */
 
 /**
@@ -93,8 +88,7 @@ export function presentNewRuns(on) {
  * @returns {Promise<any>}
  */
 export function send(method, path, body, query, options = {}) {
-  const makesRun = method === "POST" && /^runs(\/import|\/[^/]+\/fork)?$/.test(path);
-  const url = apiUrl(path, makesRun && !presenting ? { ...query, present: false } : query);
+  const url = apiUrl(path, query);
   const isFile = body instanceof Blob;
   /** @type {RequestInit} */
   const request = {
@@ -102,7 +96,7 @@ export function send(method, path, body, query, options = {}) {
     body: isFile ? body : JSON.stringify(body),
     headers: body ? { "Content-Type": isFile ? "application/octet-stream" : "application/json" } : {},
   };
-  const isRepeatable = method === "GET" || method === "PUT" || /^(experiments\/)?examples\//.test(path);
+  const isRepeatable = options.repeatable || method === "GET" || method === "PUT";
   return isRepeatable ? untilAnswered(url, request, options) : exchange(url, request);
 }
 
@@ -112,6 +106,14 @@ export function send(method, path, body, query, options = {}) {
  * @param {Options} [options]
  */
 export const get = (path, query, options) => send("GET", path, undefined, query, options);
+
+/**
+ * An example run or experiment, which everyone shares. The first to ask makes it, so it is safe to ask again.
+ * @param {string} path
+ * @param {Options} [options]
+ */
+export const getOrMake = (path, options) =>
+  send("POST", path, undefined, {}, { ...options, repeatable: true });
 
 /** @type {(url: URL, request: RequestInit, options: Options) => Promise<any>} */
 async function untilAnswered(url, request, { signal, essential }) {

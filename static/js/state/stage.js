@@ -1,7 +1,7 @@
 /** The presenter's page says what it shows, and followers' pages show the same. */
 import { notify } from "../ui/notice.js";
-import { openRun } from "./actions.js";
-import { ApiError, get, presentNewRuns, send } from "./api.js";
+import { openRun, presentNewRuns } from "./actions.js";
+import { ApiError, get, send } from "./api.js";
 import { connect } from "./connection.js";
 import { oneAtATime, sleep } from "./pace.js";
 import { recall, remember } from "./remembered.js";

@@ -23,6 +23,20 @@ const place = () => (all(document, "dialog[open]").at(-1) ?? document.body).appe
 addEventListener("close", place, true);
 
 /**
+ * Copies text that the caller has selected on screen. Where the browser refuses, as it does over plain http
+ * in a classroom, the user is told to copy the selection.
+ * @param {string} text
+ */
+export async function copy(text, done = "Copied.") {
+  try {
+    await navigator.clipboard.writeText(text);
+    notify(done);
+  } catch {
+    notify("The text is selected. Copy it with Ctrl-C or ⌘C.");
+  }
+}
+
+/**
  * Wraps a user's action so that a refusal is told to them.
  * @template {unknown[]} A
  * @param {(...args: A) => unknown} action

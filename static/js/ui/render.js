@@ -24,8 +24,8 @@ export function schedule(job) {
   request();
 }
 
-/** For something that the user is waiting to see: it is drawn now, and so is ready for the next frame. */
-export const drawAtOnce = () => void setTimeout(drawWaiting);
+/** For a step that the user is waiting to see. The most urgent jobs are drawn now, ready for the next frame. */
+export const drawAtOnce = () => void setTimeout(() => drawWaiting(0));
 
 function request() {
   if (!requested && ready().length) {
@@ -37,7 +37,7 @@ function request() {
 function frame() {
   requested = false;
   try {
-    drawWaiting();
+    drawWaiting(FRAME_BUDGET_MS);
   } finally {
     msSincePaint = 0;
     for (const [job, urgency] of ready()) waiting.set(job, urgency + 1);
@@ -45,9 +45,10 @@ function frame() {
   }
 }
 
-function drawWaiting() {
+/** @param {number} budget in milliseconds, after which only the most urgent jobs are drawn */
+function drawWaiting(budget) {
   for (const [job, urgency] of ready().sort(([, a], [, b]) => b - a)) {
-    if (urgency < NEVER_WAITS && msSincePaint > FRAME_BUDGET_MS) return;
+    if (urgency < NEVER_WAITS && msSincePaint >= budget) return;
     const start = performance.now();
     waiting.delete(job);
     job.draw();

@@ -1,6 +1,6 @@
 /** Shows one scene: its run at its step, its question, and its sentences filled in. */
 import { goTo, openRun } from "../../state/actions.js";
-import { send } from "../../state/api.js";
+import { getOrMake } from "../../state/api.js";
 import { cached } from "../../state/pace.js";
 import { state, update, viewedStep } from "../../state/store.js";
 import { all, one, write } from "../../ui/dom.js";
@@ -15,7 +15,7 @@ const SMALLER = [0.93, 0.86, 0.8, 0.73, 0.67];
 const PLAIN_VIEW = { mode: "train", measure: "loss", showBatchLoss: false };
 
 /** The finished run of a preset, which everyone shares. @type {(preset: string) => Promise<Run>} */
-const example = cached((preset) => send("POST", `examples/${preset}`, undefined, {}, { essential: true }));
+const example = cached((preset) => getOrMake(`examples/${preset}`, { essential: true }));
 
 /** For a moment after a change of scene, the store holds the run of the scene before. @param {HTMLElement} scene */
 export const hasItsRun = (scene) => state.run?.preset === scene.dataset.preset;

@@ -50,7 +50,11 @@ export function preview(edits = latest().edits) {
   update({ draft: isLoaded ? null : withEdits(latest().data, edits) });
 }
 
-/** Whether the run holds no work that this lacks, as it does after Reset or Empty map. @param {Version} version */
+/**
+ * Whether this version keeps all of the run's edits but one at most. After Reset or Empty map it does not,
+ * and then that run must not be deleted.
+ * @param {Version} version
+ */
 function losesLittle({ edits }) {
   const kept = new Set(entries(edits));
   return entries(state.run?.settings.edits ?? null).filter((entry) => !kept.has(entry)).length <= 1;
@@ -69,7 +73,7 @@ const train = oneAtATime(
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
       if (!(error instanceof ApiError && error.field))
-        return notify(`Your edit is not trained on yet. ${message}`, {
+        return notify(`The networks have not trained on your edit yet. ${message}`, {
           label: "Try again",
           action: train,
           ms: 20_000,
@@ -103,7 +107,7 @@ export function commit(edits) {
   else show([...versions, { ...latest(), edits }]);
 }
 
-/** Past what this visit remembers, as after a reload, it takes back the run's edits from the last to the first. */
+/** With no earlier version in memory, as after a reload, it takes back the run's last edit. */
 export function undo() {
   const earlier = { ...latest(), edits: entries(latest().edits).slice(0, -1).join("_") || null };
   show(versions.length > 1 ? versions.slice(0, -1) : [earlier]);

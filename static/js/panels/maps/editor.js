@@ -183,7 +183,7 @@ export function mountEditor(root) {
 function hint(tool, held) {
   if (held) return "Now choose its new place.";
   if (!editing.canTrain())
-    return "With four points each of two classes, training starts. Hollow ones are for the test.";
+    return "Training starts once two classes have four points each. Hollow points are test data.";
   const canDrag = tool !== "flip" && matchMedia("(pointer: fine)").matches;
   return `${HINTS[tool] ?? HINTS.add}${canDrag ? " Or drag." : ""}`;
 }

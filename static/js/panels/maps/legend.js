@@ -29,7 +29,7 @@ export function legend(data, title) {
     make("span", { className: "total extra" }, `${title}: ${shown} points`),
     ...shortenAll(classes).map((name, k) => make("span", {}, classMark(k), name)),
     ...(flipped ? [make("span", {}, ring(), `${count(flipped)} wrong labels`)] : []),
-    make("span", { className: "shown" }, make("i", { className: "sight" }), "example in the network"),
+    make("span", { className: "shown" }, make("i", { className: "sight" }), "point now in the network"),
     make(
       "span",
       { className: kind === "map" && !data.units.length ? "total extra" : "total" },

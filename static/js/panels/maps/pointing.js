@@ -89,6 +89,6 @@ export function mountPointing(root) {
       else return;
       event.preventDefault();
     });
-    frame.addEventListener("mousedown", (event) => event.preventDefault()); // no focus, so a clicker keeps its keys
+    frame.addEventListener("mousedown", (event) => event.preventDefault()); // no focus, so the arrow keys still step
   }
 }

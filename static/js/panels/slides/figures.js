@@ -28,7 +28,7 @@ const isInSight = (element) => !element || (isTraced(element) && isInSight(eleme
 /** @type {(root: HTMLElement, selector: string) => HTMLElement[]} */
 const inSight = (root, selector) => all(root, selector).filter((each) => isShown(each) && isInSight(each));
 
-/** Of several boxes around the same pictures, the outermost stands for all. @returns {Figure[]} */
+/** Where nested boxes hold the same pictures, only the outermost is listed. @returns {Figure[]} */
 export function figuresOnScreen() {
   /** @type {Figure[]} */
   const found = [];

@@ -32,9 +32,7 @@ export function tooltip(tip) {
     );
     write(
       one(tip, ".caption"),
-      map.levels.some(Boolean)
-        ? "Where it responds, with nothing dropped"
-        : "It responds nowhere on the map",
+      map.levels.some(Boolean) ? "Where it responds, with nothing dropped" : "It responds nowhere on the map",
     );
   }
   const reload = loads(
