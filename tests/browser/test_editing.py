@@ -79,7 +79,7 @@ def test_a_set_is_drawn_by_finger_and_scrolling_over_the_map_draws_nothing(visit
     at_step(page, 20)
     button(page, "Edit points").tap()
     button(page, "Empty map").tap()
-    expect(page.locator(".editor .hint")).to_contain_text("training starts")
+    expect(page.locator(".editor .hint")).to_contain_text("Training starts")
     before, (x, y) = page.evaluate("scrollY"), pixel(page, 0.5, 0.2)
     touch = page.context.new_cdp_session(page)
     for kind, down in (("touchStart", 0), ("touchMove", 40), ("touchMove", 80), ("touchEnd", None)):

@@ -8,6 +8,14 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import FINISHED, all_controls, at_step, crosses, dropped_by, run_id, trace
 
+NOTE_STEPS_SHOWN_TOGETHER = """() => {
+    const figures = [...document.querySelectorAll("#network, [data-panel=maps]")];
+    window.shown = new Set();
+    const note = () => shown.add(figures.map((figure) => figure.dataset.step).join(" "));
+    new MutationObserver(note).observe(document, { subtree: true, attributeFilter: ["data-step"] });
+    note();
+}"""
+
 
 def drawn_edges(page):
     """The neurons at the ends of each path, and how close any path comes to the middle of a cross."""
@@ -32,6 +40,8 @@ def drawn_edges(page):
 def test_crosses_are_the_mask_and_no_edge_touches_one(visit, api):
     page = visit(f"{FINISHED}&input_keep=0.8")
     run = run_id(page)
+    at_step(page, 300)
+    page.evaluate(NOTE_STEPS_SHOWN_TOGETHER)
     for step in (300, 299, 298):
         at_step(page, step)
         assert crosses(page) == dropped_by(api, run, step) != set()
@@ -44,6 +54,7 @@ def test_crosses_are_the_mask_and_no_edge_touches_one(visit, api):
         assert clearance > 0.75  # a cross's arms reach 0.71 of its size
         page.keyboard.press("ArrowLeft")
 
+    assert set(page.evaluate("[...shown]")) - {"297 297"} == {"300 300", "299 299", "298 298"}
     page.keyboard.press("t")
     expect(page.locator("[data-panel=network] h2").first).to_contain_text("Test time")
     assert crosses(page) == set()
