@@ -41,12 +41,16 @@ def write_pages(site: Path, scenes: list[Scene], build: str, session: dict[str, 
         "edition": edition(scenes),
         "presents": False,
     }
-    folders = {"": "lab", "experiments/": "experiments", "lesson/": "lesson"}
-    folders |= {f"lesson/{name}/": "lesson" for name in scene_addresses(scenes)}
-    for folder, page in folders.items():
-        base = "../" * folder.count("/") or "./"
+    pages = [
+        ("lab", "./", [""]),
+        ("experiments", "../", ["experiments"]),
+        ("lesson", "../", ["lesson"]),
+        ("lesson", "../../", [f"lesson/{name}" for name in scene_addresses(scenes)]),
+    ]
+    for page, base, folders in pages:
         html = environment.get_template(f"{page}.html").render(page=page, base=base, **values)
-        _write(site / folder / "index.html", html.encode())
+        for folder in folders:
+            _write(site / folder / "index.html", html.encode())
 
 
 def _write(path: Path, content: bytes) -> None:
