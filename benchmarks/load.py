@@ -45,17 +45,21 @@ async def crowd(hall: Hall, count: int = 1000) -> None:
             print(f"  {usage}")
 
 
-async def students(hall: Hall) -> None:
+async def students(hall: Hall, shapes: int = 1) -> None:
+    """Their runs differ in keep, seed and step, and have so many shapes of network among them."""
     hall.show()
-    wishes = [{"steps": 100_000, "keep": 0.3 + n % 7 / 10, "seed": n % 3} for n in range(STUDENTS)]
-    runs = [hall.student().call("POST", "/api/runs", each)["id"] for each in wishes]
+    wishes = [
+        {"keep": 0.3 + n % 7 / 10, "seed": n % 3, "hidden": [20 + n % shapes % 10, 20, 20 - n % shapes // 10]}
+        for n in range(STUDENTS)
+    ]
+    runs = [hall.student().call("POST", "/api/runs", each | {"steps": 100_000})["id"] for each in wishes]
     async with (
         hall.watching(["current"], key=hall.presenter.secret) as (projector,),
         hall.watching(runs) as viewers,
     ):
         speed, rest, usage = await hall.measure([projector, *viewers], runs)
         speeds = [viewer.speed for viewer in viewers]
-        print(f"{STUDENTS} students' runs asking for 200 steps a second, one viewer each")
+        print(f"{STUDENTS} students' runs of {shapes} shapes, at 200 steps a second, one viewer each")
         print(f"  slowest {min(speeds):.0f}, median {median(speeds):.0f}, fastest {max(speeds):.0f}")
         print(f"  {frame_rate(viewers):.1f} frames a second each; REST {spread(rest)}")
         print(f"  the presenter's: {speed:.0f} steps and {frame_rate([projector]):.1f} frames a second")
@@ -112,6 +116,8 @@ def main(arguments: Sequence[str] = ()) -> None:
         "class": lambda hall: crowd(hall, STUDENTS),
         "crowd": crowd,
         "students": students,
+        "mixed": partial(students, shapes=10),
+        "unlike": partial(students, shapes=STUDENTS),
         "phones": phones,
         "soak": lambda hall: soak(hall, options.minutes),
         **{burst.__name__: partial(bursts.measure, prepare=burst) for burst in bursts.BURSTS},

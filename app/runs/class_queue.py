@@ -10,7 +10,7 @@ from ..compute import Compute, Ticket
 from . import slices
 from .slices import Progress, Slice
 
-RUNS_IN_A_JOB = 12
+RUNS_IN_A_JOB = 16
 WATCHED_TURNS = 4  # of every five jobs, so that a script's many runs cannot slow those on screens
 TICKET = Ticket("class", "training")
 
@@ -45,19 +45,24 @@ class ClassQueue:
 
     async def _send(self) -> None:
         while waiting := next(self._turns) or self._watched or self._unwatched:
-            count = min(RUNS_IN_A_JOB, 1 + len(waiting) // self._compute.cores)
-            waiting_longest = waiting[0].shape
-            taken = sorted(waiting, key=lambda each: each.shape != waiting_longest)[:count]
-            for each in taken:
-                waiting.remove(each)
-            tasks = [each.task for each in taken]
+            taken = _take(waiting, min(RUNS_IN_A_JOB, 1 + len(waiting) // self._compute.cores))
             try:
-                outcomes = await self._compute.run(TICKET, _work_through, tasks)
+                outcomes = await self._compute.run(TICKET, _work_through, [each.task for each in taken])
             except Exception as error:
-                outcomes = [error] * count
+                outcomes = [error] * len(taken)
             for each, outcome in zip(taken, outcomes, strict=True):
                 if not each.done.cancelled():
                     each.done.set_result(outcome)
+
+
+def _take(waiting: list[Waiting], most: int) -> list[Waiting]:
+    """The run that has waited longest, and the others of its shape. If they are few, the next shape too."""
+    taken: list[Waiting] = []
+    while waiting and len(taken) <= most // 2:
+        alike = [each for each in waiting if each.shape == waiting[0].shape][: most - len(taken)]
+        waiting[:] = [each for each in waiting if each not in alike]
+        taken += alike
+    return taken
 
 
 def _work_through(tasks: list[Slice]) -> list[Outcome]:
