@@ -4,7 +4,7 @@ import json
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import Any, Self
 from urllib.parse import urlencode
@@ -47,6 +47,10 @@ class Recipe:
             raise SettingError("changes", f"must be at most {MOST_CHANGES} in one run")
         _periods(self)  # raises on a value or an order that is not allowed
 
+    def __getstate__(self) -> dict[str, Any]:
+        """What is pickled: not the cached properties."""
+        return {"settings": self.settings, "changes": self.changes}
+
     @classmethod
     def of(cls, settings: Settings, changes: list[dict[str, Any]]) -> Self:
         """With changes as JSON has them, such as {"step": 500, "keep": 0.8}."""
@@ -73,18 +77,18 @@ class Recipe:
 
     def at(self, step: int) -> Settings:
         """The settings that `step` uses."""
-        periods = _periods(self)
-        return periods[max(0, bisect_right(periods, step, key=itemgetter(0)) - 1)][1]
+        return self._periods[self._period_of(step)][1]
 
     def spans(self, first: int, last: int) -> Iterator[tuple[int, int, Settings]]:
         """Steps `first` to `last`, cut wherever a setting changes, as (first, last, settings)."""
-        periods = _periods(self)
-        ends = [start - 1 for start, _ in periods[1:]] + [last]
-        for (start, settings), end in zip(periods, ends, strict=True):
+        periods = self._periods
+        for i in range(self._period_of(first), self._period_of(last) + 1):
+            start, settings = periods[i]
+            end = periods[i + 1][0] - 1 if i + 1 < len(periods) else last
             if max(start, first) <= min(end, last):
                 yield max(start, first), min(end, last), settings
 
-    @property
+    @cached_property
     def last_step(self) -> int:
         """Where the run finishes, unless it is changed again."""
         last = self.settings.steps
@@ -119,13 +123,20 @@ class Recipe:
             to_come[change.step] = to_come.get(change.step, {}) | kept
         return Recipe(self.settings, (*past.changes, *(Change(*each) for each in to_come.items() if each[1])))
 
-    @property
+    @cached_property
     def networks(self) -> Mapping[str, "Recipe"]:
         """What a run trains: itself, its twin and, beside a mistake, the correct network."""
         return _networks(self)
 
+    @cached_property
+    def _periods(self) -> list[tuple[int, Settings]]:
+        return _periods(self)
 
-# Cached by value, as equal recipes keep arriving from other processes.
+    def _period_of(self, step: int) -> int:
+        return max(0, bisect_right(self._periods, step, key=itemgetter(0)) - 1)
+
+
+# Cached by value too, as equal recipes keep arriving from other processes.
 @lru_cache(maxsize=1024)
 def _periods(recipe: Recipe) -> list[tuple[int, Settings]]:
     """The settings from step 1 and from each change on."""

@@ -70,9 +70,11 @@ def parts(members: Sequence[Member]) -> list[slice]:
     """The stack, cut into neighbours that can share a pass: they drop the same layers' weights, or none."""
 
     def thinned_weights(member: Member) -> object:
+        if not masks.on_weights(member.recipe.settings):
+            return None
         spans = member.recipe.spans(1, sys.maxsize)
         found = [(first, [keep < 1 for keep in masks.keeps(settings)]) for first, _, settings in spans]
-        return masks.on_weights(member.recipe.settings) and any(any(each) for _, each in found) and found
+        return found if any(any(each) for _, each in found) else None
 
     ends = accumulate((len(list(alike)) for _, alike in groupby(members, thinned_weights)), initial=0)
     return list(starmap(slice, pairwise(ends)))

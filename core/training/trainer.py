@@ -142,7 +142,8 @@ class Trainer:
 def _check_shared(members: Sequence[Member]) -> None:
     if len({(data.inputs, data.outputs) for _, data in members}) > 1:
         raise SettingError("dataset", "must have the same shape for networks that train side by side")
-    for step in {1, *(change.step for recipe, _ in members for change in recipe.changes)}:
+    changes = (change for recipe, _ in members for change in recipe.changes)
+    for step in {1, *(change.step for change in changes if not change.values.keys().isdisjoint(SHARED))}:
         stack = [recipe.at(step) for recipe, _ in members]
         for name in SHARED:
             if len({getattr(settings, name) for settings in stack}) > 1:

@@ -1,5 +1,6 @@
 """Settings are declared once, have one set of defaults, and are honoured in a stack or refused."""
 
+import pickle
 from dataclasses import replace
 
 import pytest
@@ -105,3 +106,12 @@ def test_numbers_are_read_as_people_type_them(name, text, value):
 def test_text_that_cannot_be_meant_is_refused_for_its_true_reason(name, text, reason):
     with pytest.raises(SettingError, match=reason):
         SPECS[name].read(name, text)
+
+
+def test_work_on_a_runs_changes_grows_with_their_number_and_no_faster(monkeypatch):
+    changes = tuple(Change(step, {"learning_rate": step / 1e4}) for step in range(2, 102))
+    sent = pickle.dumps(Recipe(BASE, changes))
+    looks = []
+    monkeypatch.setattr(Change, "__hash__", lambda change: looks.append(change) or change.step)
+    Trainer.of_run(pickle.loads(sent), generated.generate(BASE)).advance(110)
+    assert len(changes) <= len(looks) <= 10 * len(changes)
