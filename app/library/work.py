@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
@@ -16,8 +15,7 @@ from ..errors import Refusal
 from ..experiments.text import BAR
 
 QUIET_SECONDS = 1  # shorter work shows no bar
-TWICE_SECONDS = 5
-LARGE_BLOCK = 16_000_000
+TWICE_SECONDS = 5  # a second interrupt within this time stops the program
 
 _interrupted_at = -float("inf")
 
@@ -33,9 +31,6 @@ _Bar.set_lock(threading.RLock())
 
 @cache
 def _numerical_libraries() -> Any:
-    # Once glibc has freed one large block, it keeps smaller ones for reuse; see mallopt(3). Giving each
-    # pass's arrays back to the system would slow training by a third.
-    np.empty(LARGE_BLOCK, np.uint8)
     return ThreadpoolController()
 
 

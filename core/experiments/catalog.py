@@ -110,7 +110,7 @@ EXPERIMENTS = {
     ),
     "paper": Experiment(
         "The paper",
-        "Does dropout help on MNIST, as Srivastava et al. (2014) found?",
+        "Does dropout help on MNIST, as in the original paper?",
         paper.design,
         "step",
         seeds=1,

@@ -68,7 +68,12 @@ def design(settings: Settings, values: Sequence[Any]) -> Design:
         Condition(LINEAR, LINEAR, LINEAR, (replace(plain, model="linear"),)),
         Condition(BASELINE, BASELINE, BASELINE, (replace(plain, model="baseline"),)),
     ]
-    inputs = ("Inputs are not dropped here: the choice is for the hidden layers.",) * (
-        settings.input_keep < 1
-    )
-    return Design([*validated, *tested, *rivals], [], (*inputs, *NOTES))
+    notes = []
+    if settings.input_keep < 1:
+        notes.append("Inputs are not dropped here: the choice is for the hidden layers.")
+    if settings.label_noise:
+        notes.append(
+            "Cross-validation scores against the training labels, flipped ones included. Test labels are "
+            "never flipped, so test errors can be much lower."
+        )
+    return Design([*validated, *tested, *rivals], [], (*notes, *NOTES))

@@ -43,10 +43,10 @@ def design(settings: Settings, values: Sequence[Any]) -> Design:
     dropout = Condition("dropout", settings.steps, "dropout", (Trial(settings, curve=True),))
     plain = Condition("no dropout", settings.steps, "no dropout", (Trial(settings.twin(), curve=True),))
     notes = [
-        f"Srivastava et al. report a test error on MNIST of {PUBLISHED['dropout']:.2%} with dropout, for "
-        f"three hidden layers of 1024, and {PUBLISHED['no dropout']:.2%} without, for 1024-1024-2048. With "
-        "dropout, that larger network has 1.05%. All use ReLU and max-norm, and train for about a million "
-        "steps with momentum 0.95.",
+        f"The paper, by Srivastava et al. (2014), reports a test error of {PUBLISHED['dropout']:.2%} with "
+        f"dropout, for three hidden layers of 1024, and {PUBLISHED['no dropout']:.2%} without, for "
+        "1024-1024-2048. With dropout, that larger network has 1.05%. All use ReLU and max-norm, and train "
+        "on MNIST for about a million steps with momentum 0.95.",
         f"Here both networks have hidden layers {'-'.join(map(str, settings.hidden))} and train on "
         f"{settings.dataset} for {settings.steps:,} steps. They differ only in dropout. The error that is "
         "reported is the last step's, and not the lowest along the way.",
