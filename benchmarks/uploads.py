@@ -40,6 +40,7 @@ def files() -> dict[str, bytes]:
         "10,000 × 20": csv(numbers[:10_000], "%.6f"),
         "200,000 × 20": csv(random.normal(size=(200_000, 20)), "%.6f"),
         "2,500 × 800": csv(random.integers(0, 256, (2500, 800)), "%d"),
+        "200 × 1,000": csv(random.normal(size=(200, 1000)), "%.4f"),
         "5,000,000 × 2": b"1,2\n" * 5_000_000,
     }
 

@@ -149,7 +149,7 @@ def summarize(results: Results) -> Summary:
 
 
 def _point(results: Results, condition: Condition, seed: int, outcome: Outcome | None) -> Point:
-    trial = condition.trials(seed)[0]
+    trial = condition.networks[0].with_seed(seed)
     settings, link = (None, None) if trial.unlike_a_run else _as_run(trial.settings)
     return Point(
         seed=seed,

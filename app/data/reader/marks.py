@@ -10,9 +10,16 @@ from .cells import CURRENCIES, is_number, number
 
 def evident_mark(cells: list[str]) -> Mark | None:
     """The mark by which more of these cells are numbers. None if it is a tie."""
-    marked = [cell for cell in cells if "," in cell or "." in cell]
-    point, comma = (sum(not math.isnan(number(cell, mark)) for cell in marked) for mark in ".,")
-    return None if point == comma else "." if point > comma else ","
+    marked = _marked(cells)
+    votes = (math.isnan(number(cell, ",")) - math.isnan(number(cell, ".")) for cell in marked)
+    # Cells that each have the same one mark cannot disagree, so the first of them that votes is enough.
+    alike = sorted(map("".join(marked).count, ".,")) == [0, len(marked)]
+    lead = next(filter(None, votes), 0) if alike else sum(votes)
+    return "." if lead > 0 else "," if lead else None
+
+
+def _marked(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if "," in cell or "." in cell]
 
 
 @dataclass(frozen=True)
@@ -27,13 +34,11 @@ class Marks:
         """A column's mark and, if there is room for doubt, a cell that shows it."""
         if evident := evident_mark(sample):
             return evident, None
-        numbers = list(filter(is_number, sample))
-        marked = [cell for cell in numbers if "," in cell or "." in cell]
-        if not marked:
+        if not (marked := list(filter(is_number, _marked(sample)))):
             return self.asked or self.usual or ".", None
         seen: Mark = "," if "," in marked[0] else "."
         other: Mark = "." if seen == "," else ","
-        plain = [abs(number(cell, ".")) for cell in numbers if "," not in cell and "." not in cell]
+        plain = [abs(number(cell, ".")) for cell in set(sample) - set(marked) if is_number(cell)]
         # Beside 502, 1.687 is likelier to be the larger number than one 300 times smaller.
         thousands = bool(plain) and median(plain) > 30 * abs(number(marked[0], seen))
         is_money = any(sign in marked[0] for sign in CURRENCIES)  # which rarely has three decimals
