@@ -159,7 +159,7 @@ def _sheet(columns: Columns) -> Sheet:
 
 def _for_reader(cells: Cells) -> list[str] | Floats:
     """Numbers stay numbers, unless the reader will have something to say: of infinity, or of no values."""
-    if isinstance(cells, np.ndarray):
+    if isinstance(cells, np.ndarray) and cells.dtype != object:  # objects are whole numbers past 64 bits
         values = cells.astype(np.float64)
         if not (np.isnan(values).all() or (np.abs(values) >= LARGEST).any()):
             return values

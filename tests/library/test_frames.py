@@ -17,6 +17,7 @@ FRAME = pd.DataFrame(
         "area": np.where(RANDOM.random(ROWS) < 0.1, np.nan, RANDOM.uniform(30, 150, ROWS)),
         "ratio": [np.inf, *RANDOM.random(ROWS - 1)],
         "mixed": [*RANDOM.random(ROWS - 1), "oops"],
+        "huge": pd.Series([10**400, *RANDOM.random(ROWS - 1).tolist()], dtype=object),
         "seen": pd.date_range("2020", periods=ROWS),
         "sold": RANDOM.random(ROWS) < 0.5,
         "same": 4,
