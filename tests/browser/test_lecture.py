@@ -114,8 +114,15 @@ def test_a_lecture_to_three_phones_with_two_rounds_of_votes(visit, hall, folder)
     expect(projector.get_by_text("No votes have been revealed.")).to_be_visible()
 
 
-def test_a_lecturers_long_words_fit_and_their_picture_is_not_exported_as_a_step(visit, hall):
+def test_a_lecturers_long_lesson_fits_and_their_picture_is_not_exported_as_a_step(visit, hall, folder):
+    earlier = [folder / f"00-before-{number}.md" for number in range(80)]
+    for file in earlier:
+        file.write_text("# Before", encoding="utf-8")
     projector = hall.present(visit, "lesson/welcome")
+    for file in earlier:
+        file.unlink()
+    expect(projector.locator(".pager [aria-current]")).to_be_in_viewport()
+    assert len({dot.bounding_box()["y"] for dot in projector.locator(".pager a").all()[::40]}) == 1
     expect(projector.get_by_text("A long opening.").last).to_be_in_viewport(ratio=1)
     assert overflow(projector) == []
     projector.keyboard.press("s")
@@ -180,7 +187,7 @@ def test_the_lecturers_phone_has_the_notes_and_moves_the_projector(visit, hall):
 
     projector.get_by_role("link", name="Lesson", exact=True).click()
     projector.get_by_role("button", name="Presenter").click()
-    projector.get_by_role("button", name="Sign all phones out").click()
+    projector.get_by_role("button", name="Sign my phones out").click()
     expect(remote.get_by_role("heading", name="For the presenter only")).to_be_visible()
 
 

@@ -172,6 +172,8 @@ watch(["scene"], () => {
     scene.hidden = scene !== current();
     links[i].ariaCurrent = scene.hidden ? null : "step";
   }
+  const [dots, dot] = [one(document, ".pager ol"), links[position()]];
+  dots.scrollLeft = dot.offsetLeft - dots.offsetLeft - dots.clientWidth / 2;
   document.title = `${one(current(), "h1").textContent} · Dropout Lab`;
   scrollTo(0, 0);
   if (state.following) history.replaceState(null, "", address());

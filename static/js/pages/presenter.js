@@ -97,7 +97,7 @@ function showTime() {
   const [starts, ends] = [shown?.dataset.starts, shown?.dataset.ends].map((minutes) => 60 * Number(minutes));
   const plan = one(document, ".plan");
   write(one(document, ".elapsed"), inMinutes(elapsed));
-  write(plan, ends > starts ? `planned: ${inMinutes(starts)}–${inMinutes(ends)}` : "");
+  write(plan, ends > starts ? `plan ${inMinutes(starts)}–${inMinutes(ends)}` : "");
   plan.classList.toggle("late", elapsed > ends);
   write(one(document, ".clock"), new Date().toLocaleTimeString([], { timeStyle: "short" }));
 }
