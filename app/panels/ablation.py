@@ -1,4 +1,4 @@
-"""Remove neurons."""
+"""The route of the panel “Remove neurons”."""
 
 from typing import Annotated
 

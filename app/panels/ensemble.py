@@ -1,4 +1,4 @@
-"""Ensemble."""
+"""The route of the panel “Ensemble”, which adds pictures of the networks to core's figures."""
 
 from typing import Annotated
 

@@ -16,11 +16,9 @@ from ..runs.dependencies import AskDep, DoneStep
 from ..views.packing import Levels, levels
 from ..views.predictions import GRID, as_shades, places
 from ..web import json_answer
-from . import probe
 from .probe import plane_of
 
 router = APIRouter()
-router.include_router(probe.router)
 
 Index = Annotated[int, Query(ge=0)]
 

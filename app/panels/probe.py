@@ -50,9 +50,9 @@ def plane_of(data: Dataset) -> Plane:
 def probe(trainer: Trainer, x: float, y: float, example: int) -> Probe:
     inputs = plane_of(trainer.data).inputs
     when = f"at step {trainer.step:,}" if trainer.step else "before the first step"
-    as_read = ", and read without noise" * bool(inputs.noise)
+    as_read = " The sensors read it without noise." * bool(inputs.noise)
     return Probe(
         picture=picture(trainer, example, inputs.at(np.array([[x, y]], np.float32))[0]),
         title=f"Your point, {when}",
-        note=f"Only passing through{as_read}: it is not trained on.",
+        note=f"This point is not trained on.{as_read}",
     )

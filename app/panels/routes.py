@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from ...core.analysis import coadaptation, predictions
 from ..runs.dependencies import AskDep, DoneStep
 from ..web import json_answer
-from . import ablation, ensemble, examples, mistakes, neuron, pytorch, scaling, step, uncertainty
+from . import ablation, ensemble, examples, mistakes, neuron, probe, pytorch, scaling, step, uncertainty
 
 router = APIRouter(prefix="/api", tags=["analysis"])
 
@@ -29,5 +29,5 @@ async def measure_coadaptation(ask: AskDep, step: DoneStep) -> Response:
     return json_answer(await ask.trainer(step, coadaptation.measure, slow=True))
 
 
-for panel in (step, scaling, mistakes, ensemble, uncertainty, ablation, neuron, pytorch, examples):
+for panel in (step, scaling, mistakes, ensemble, uncertainty, ablation, probe, neuron, pytorch, examples):
     router.include_router(panel.router)

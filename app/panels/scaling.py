@@ -1,4 +1,4 @@
-"""Scaling."""
+"""The routes of the panel “Scaling”."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""This step."""
+"""The route of the panel “This step”."""
 
 from typing import Annotated
 

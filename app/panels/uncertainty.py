@@ -1,4 +1,4 @@
-"""Uncertainty."""
+"""The routes of the panel “Uncertainty”, and of the note on a surprising test loss."""
 
 from typing import Annotated
 

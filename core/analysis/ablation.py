@@ -52,28 +52,27 @@ def measure(trainer: Trainer) -> Ablation:
         low=low,
         high=high,
         draws=table.shape[1],
-        finding=evidence.objection() or _finding(evidence, mean, table.shape[1]),
-        caveat=f"Survivors are scaled up alike. This shows robustness to removal, {_trained_for(trainer)}.",
+        finding=evidence.objection() or _finding(evidence, mean),
+        caveat=_caveat(trainer),
     )
 
 
-def _trained_for(trainer: Trainer) -> str:
-    own, twin = (
-        masks.drops_neurons(settings) and min(settings.layer_keeps[1:]) < 1
-        for settings in (recipe.at(trainer.step) for recipe, _ in trainer.members[:2])
-    )
-    if own or twin:
-        return "the very thing that dropout trained for"
-    return "though neither drops hidden neurons in training"
+def _caveat(trainer: Trainer) -> str:
+    scaled = "The neurons that remain are scaled up."
+    for recipe, _ in trainer.members[:2]:
+        settings = recipe.at(trainer.step)
+        if masks.drops_neurons(settings) and min(settings.layer_keeps[1:]) < 1:
+            return f"{scaled} This test favours dropout, which practises losing neurons at every step."
+    return f"{scaled} Neither network practised this, as neither drops hidden neurons in training."
 
 
-def _finding(evidence: Evidence, mean: dict[str, list[float]], draws: int) -> Finding:
+def _finding(evidence: Evidence, mean: dict[str, list[float]]) -> Finding:
     lines = [
         f"{percent(errors[0])} → {percent(errors[FRACTIONS.index(0.25)])} {evidence.in_words(name)}"
-        + ("" if evidence.has_learned(name) else " (little learned to lose)")
+        + ("" if evidence.has_learned(name) else " (it had learned little anyway)")
         for name, errors in mean.items()
     ]
-    return Finding(headline=f"A quarter, mean of {draws} draws:", detail="\n".join(lines))
+    return Finding(headline="Test error before and after losing a quarter:", detail="\n".join(lines))
 
 
 def without(hidden: Sequence[int], neurons: Iterable[tuple[int, int]]) -> list[Bools]:
@@ -106,10 +105,11 @@ def by_fraction(trainer: Trainer, data: Dataset) -> Floats:
     passes = sampling.affordable_passes(trainer, len(data.test_x))
     draws = int(np.clip(passes // (len(FRACTIONS[1:]) * len(trainer.members)), 3, DRAWS))
     hidden = trainer.recipe.settings.hidden
-    queues = [[source.permutation(units) + source.uniforms(1) for units in hidden] for _ in range(draws)]
+    # Each draw puts every layer's neurons in a random order. A fraction removes those at the front.
+    orders = [[source.permutation(units) + source.uniforms(1) for units in hidden] for _ in range(draws)]
 
     def removing(fraction: float) -> Floats:
-        removals = [rescaled([at >= fraction * len(at) for at in places]) for places in queues]
+        removals = [rescaled([at >= fraction * len(at) for at in places]) for places in orders]
         return errors(trainer, data, removals)
 
     return np.array([errors(trainer, data, [()]).repeat(draws, axis=0), *map(removing, FRACTIONS[1:])])

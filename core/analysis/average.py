@@ -12,7 +12,9 @@ from ..training.trainer import Trainer
 from . import sampling
 from .passes import Thinned
 
-NOTHING_DROPPED = Finding(headline="Nothing to average.", detail="At keep 1 there is only the full network.")
+NOTHING_DROPPED = Finding(
+    headline="Nothing to average.", detail="At keep 1 nothing is dropped, so there is only the full network."
+)
 
 
 class Average:
@@ -25,9 +27,9 @@ class Average:
 
     @classmethod
     def of_draws(cls, trainer: Trainer, x: Floats, count: int) -> Self:
-        """Monte Carlo dropout. Every panel that averages `count` networks gets the same ones."""
+        """Monte Carlo dropout, over `count` random masks."""
         average = cls(trainer.params.network(0), trainer.data.loss, x)
-        for gates in sampling.sub_networks(trainer, sampling.stream(trainer, sampling.Topic.ENSEMBLE), count):
+        for gates in sampling.sub_networks(trainer, count):
             average.add(gates)
         return average
 

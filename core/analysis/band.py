@@ -20,7 +20,7 @@ DEVIATIONS = 2
 CLAIMED = 0.9545  # of a normal distribution lies within that many
 SHOWN = 300  # test examples
 LINE_POINTS = 181
-WIDER = 1.25  # times, for a band to count as wider
+WIDER = 1.25  # a band counts as wider if it is this many times as wide
 
 
 class BandExamples(Result):
@@ -93,17 +93,18 @@ def measure(tested: Tested) -> Band:
 
 def finding(tested: Tested, band: Band) -> Finding:
     holds = f"holds {percent(band.coverage, 0)} of the test targets"
-    claim = f"± {DEVIATIONS} standard deviations should hold {percent(CLAIMED, 0)}."
+    claim = f"A band of ± {DEVIATIONS} standard deviations should hold {percent(CLAIMED, 0)}."
     _, least, most = paired.share(band.coverage, len(tested.data.test_y))
     if most is not None and most < CLAIMED:
         return Finding(
             headline=f"The band is too narrow: it {holds}.",
-            detail=f"{claim} It shows how the networks differ, and leaves out the noise in the data. "
-            f"Widened by the training misses, it holds {percent(band.coverage_with_noise, 0)}.",
+            detail=f"{claim} This one shows how much the networks disagree, and leaves out the noise in the "
+            "data. Widened by their errors on the training data, "
+            f"it holds {percent(band.coverage_with_noise, 0)}.",
         )
     if least is not None and least > CLAIMED:
         return Finding(headline=f"The band is too wide: it {holds}.", detail=claim)
-    return Finding(headline=f"The band {holds}.", detail=f"{claim} The gap is within chance.")
+    return Finding(headline=f"The band {holds}.", detail=f"{claim} The difference could be chance.")
 
 
 def _short(values: Floats) -> list[float]:

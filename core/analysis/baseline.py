@@ -10,7 +10,7 @@ from ..data.dataset import Dataset
 from ..results import Result, about
 
 UNBALANCED = 3  # the commonest class has at least so many times the examples of the rarest
-NEAR_BASELINE = 0.9  # an error of this share of the baseline's, or more, is no better to speak of
+NEAR_BASELINE = 0.9  # an error above this share of the baseline's counts as hardly better than it
 WILD = 10  # a regression's error past which training has broken down, though the weights are finite
 LONGEST_NAME = 24
 

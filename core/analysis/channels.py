@@ -62,7 +62,8 @@ def demonstrate(seed: int = 0) -> Channels:
         by_pixel=by_pixel,
         by_channel=by_channel,
         finding=Finding(
-            headline=f"A channel's total varies by {percent(by_pixel.wobble, 0)} with a coin for each pixel,",
-            detail=f"and by {percent(by_channel.wobble, 0)} with one for the channel (s.d., {DRAWS} draws).",
+            headline=f"A channel’s total varies by {percent(by_pixel.wobble, 0)} with a coin for each pixel,",
+            detail=f"and by {percent(by_channel.wobble, 0)} with one for the whole channel "
+            f"(standard deviation over {DRAWS} masks).",
         ),
     )

@@ -31,14 +31,14 @@ MAX_NEURONS = 64
 EXAMPLES = 500
 BINS = 24
 SILENT = 0.01  # a value nearer to 0 than this counts as not firing
-CLEARLY = 1.5  # times as much dependence
-SPARSER = 0.05  # more of the values are silent
-LIONS_SHARE = 0.75  # of all neurons' costs, for a network to hang on one
-HEAVY = 0.05  # the least that this one must cost
+CLEARLY = 1.5  # one network must have this many times the other's dependence for the gap to be reported
+SPARSER = 0.05  # the same for the gap between their shares of silent values
+LIONS_SHARE = 0.75  # a network relies on a single neuron if it has this share of all the neurons' costs
+HEAVY = 0.05  # and if it costs at least this much
 MEASURABLE = 10  # wrong answers that all single losses together must cause, for a ratio to them to mean much
 
 OWN, TWIN = 0, 1  # their places in a run's stack
-ALL, EACH_FOLD = 0, slice(1, None)
+ALL, EACH_FOLD = 0, slice(1, None)  # along the first axis of the arrays in `Pairs`
 
 
 class Neurons(Result):
@@ -111,25 +111,30 @@ class Pairs(NamedTuple):
 
 def _finding(evidence: Evidence, found: Pairs) -> Finding:
     if len(found.neurons) < 2:
-        return Finding(headline="One neuron makes no pair.", detail="")
+        return Finding(headline="A single hidden neuron has no other to depend on.", detail="")
     if hanging := _on_single_neuron(evidence, found):
         return hanging
+    ours, theirs = (evidence.in_words(name) for name in ("dropout", "twin"))
+    own, twin = (_points(found.mean_dependence[ALL, i]) for i in (OWN, TWIN))
     how = _contrast(found.mean_dependence)
     if how is None:
-        own, twin = (_points(found.mean_dependence[ALL, i]) for i in (OWN, TWIN))
-        return Finding(headline="No clear difference.", detail=f"Dependence is {own} points against {twin}.")
-    ours, theirs = (evidence.in_words(name) for name in ("dropout", "twin"))
-    in_points = f"{capitalised(ours)}, neurons depend on each other {how} than {theirs}"
+        return Finding(
+            headline="Neither network’s neurons clearly depend on each other more.",
+            detail=f"Mean dependence is {own} percentage points {ours}, and {twin} {theirs}.",
+        )
     if not _has_scale(evidence, found):
-        return Finding(headline=f"{in_points}.", detail="Single neurons cost too little to serve as a scale.")
+        return Finding(
+            headline=f"{capitalised(ours)}, neurons depend on each other {how} than {theirs}.",
+            detail=f"Mean dependence is {own} percentage points against {twin}. "
+            "Losing one neuron does too little harm to give these as a share of it.",
+        )
     relative = found.mean_dependence[:, [OWN, TWIN]] / found.mean_cost[:, [OWN, TWIN]]
     fairly = _contrast(relative)
-    says = f"{fairly} dependence {ours}" if fairly else "no clear difference"
+    says = f"there is {fairly} dependence {ours}" if fairly else "dependence is not clearly different"
     shares = " against ".join(percent(share, 0) for share in relative[ALL])
-    points = " against ".join(_points(found.mean_dependence[ALL, i]) for i in (OWN, TWIN))
     return Finding(
-        headline=f"Relative to one neuron’s cost, {says}: {shares}.",
-        detail=f"In points of error it is {how} {ours}{' too' * (fairly == how)}, at {points}.",
+        headline=f"As a share of the harm of losing one neuron, {says}: {shares}.",
+        detail=f"In percentage points there is {how} {ours}{' too' * (fairly == how)}: {own} against {twin}.",
     )
 
 
@@ -159,9 +164,9 @@ def _on_single_neuron(evidence: Evidence, found: Pairs) -> Finding | None:
         is_heavy = costs[worst] >= max(HEAVY, LIONS_SHARE * np.abs(costs).sum())
         if is_heavy and compare(by_fold, np.zeros_like(by_fold)) == "higher":
             return Finding(
-                headline=f"{capitalised(evidence.in_words(name))}, the network hangs on a single neuron.",
-                detail=f"Losing {graph.node_id(*found.neurons[worst])} costs {_points(costs[worst])} points. "
-                "Pairs cannot show that, so they are no fair comparison.",
+                headline=f"{capitalised(evidence.in_words(name))}, the network relies on a single neuron.",
+                detail=f"Losing neuron {graph.node_id(*found.neurons[worst])} adds {_points(costs[worst])} "
+                "percentage points of error. The others matter little, so comparing pairs would mislead.",
             )
     return None
 
@@ -171,14 +176,15 @@ def _points(share: float) -> str:
 
 
 def _on_sparsity(evidence: Evidence, silent: Floats) -> Finding:
-    gap, headline = silent[OWN].mean() - silent[TWIN].mean(), "No clear difference."
+    gap = silent[OWN].mean() - silent[TWIN].mean()
     if abs(gap) < SPARSER:
-        headline = "About equally sparse."
-    elif compare(evidence.by_fold(silent[OWN]), evidence.by_fold(silent[TWIN])) != "unclear":
-        headline = f"Sparser {evidence.in_words('dropout' if gap > 0 else 'twin')}."
-    return Finding(
-        headline=headline, detail="Silent is about 0. Bars show the rest; the end bars take outliers."
-    )
+        headline = "Neurons are silent about equally often."
+    elif evidence.compare(silent[OWN], silent[TWIN]) == "unclear":
+        headline = "Neither network is clearly silent more often."
+    else:
+        headline = f"Neurons are silent more often {evidence.in_words('dropout' if gap > 0 else 'twin')}."
+    detail = "Silent means a value of about 0. The bars show the other values, with extremes in the end bars."
+    return Finding(headline=headline, detail=detail)
 
 
 def studied(trainer: Trainer, examples: int) -> list[tuple[int, int]]:

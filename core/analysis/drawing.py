@@ -9,8 +9,8 @@ from ..specs import SettingError
 
 MOST_POINTS = 400
 FINE = 64  # strokes are drawn about this many dots high, and each pixel takes the mean of its dots
-FLAT = 2  # times as wide as it is high
-EXAMPLES = 300  # that show how large and how thick the data's images are
+FLAT = 2  # a drawing counts as flat if it is this many times as wide as it is high
+EXAMPLES = 300  # training images that are measured for their size and line thickness
 
 Stroke = Sequence[Sequence[float]]  # points as (across, down), in any unit
 

@@ -106,7 +106,7 @@ def measure(
     count = sampling.networks_to_average(trainer, len(x), count)
 
     average, groups = Average(params, data.loss, x), Groups(data, count)
-    for gates in sampling.sub_networks(trainer, sampling.stream(trainer, sampling.Topic.ENSEMBLE), count):
+    for gates in sampling.sub_networks(trainer, count):
         groups.add(average.add(gates)[tested])
     if exact:
         average = Average(params, data.loss, x)
@@ -120,7 +120,7 @@ def measure(
     agreed = agreement(data, found["arithmetic"][tested], found["full"][tested])
     evidence, curve = Evidence(trainer, data, "dropout"), groups.curve()
     objection = evidence.objection() or (None if neurons else NOTHING_DROPPED)
-    # Unscaled, the full network can fail though training went well. That is the very thing to show.
+    # Without scaling, the full network can fail although training went well, and the panel should show that.
     unlearned = None if settings.mistake == "no_scaling" else evidence.objection("dropout")
     return Ensemble(
         **evidence.fields(),
@@ -136,7 +136,8 @@ def measure(
         curve=curve,
         visited=visited(trainer.recipe, shape, trainer.step),
         finding=objection or unlearned or _finding(data, agreed, gaps.get("geometric") if exact else None),
-        curve_finding=objection or _on_curve(curve, 2**neurons if few else None, error(found["full"])),
+        curve_finding=objection
+        or _on_curve(trainer, curve, 2**neurons if few else None, error(found["full"])),
     ), Plotted(
         {name: each[plotted] for name, each in found.items()},
         (average.outvoted() if data.classes else average.spread())[plotted],
@@ -145,20 +146,21 @@ def measure(
 
 
 def _finding(data: Dataset, agreed: float, exact_gap: float | None) -> Finding:
-    how, detail = "agree" if data.classes else "are close", ""
+    how, detail = "agrees with" if data.classes else "is close to", ""
     if exact_gap is not None:
-        gap = "the full network exactly" if exact_gap < ROUNDING else f"off by at most {exact_gap:.2g}"
-        detail = f"The geometric mean is {gap}."
-    headline = f"Mean and full network {how} on {percent(agreed)} of {len(data.test_x):,} test examples."
+        near = "equals" if exact_gap < ROUNDING else f"is within {exact_gap:.2g} of"
+        detail = f"It {near} the geometric mean."
+    headline = f"The full network {how} the mean on {percent(agreed)} of {len(data.test_x):,} test examples."
     return Finding(headline=headline, detail=detail)
 
 
-def _on_curve(curve: Curve, possible: int | None, full_error: float) -> Finding:
-    drawn = f"{curve.count[-1]:,} {'draws' if curve.count[-1] > 1 else 'draw'}"
-    among = f"from the {possible:,}" if possible else "together"
+def _on_curve(trainer: Trainer, curve: Curve, possible: int | None, full_error: float) -> Finding:
+    alone = f"Test error is {percent(curve.mean[0])} for one {sampling.called(trainer).removesuffix('s')}"
+    among = f" draws from all {possible:,}" if possible else ""
+    together = f", and {percent(curve.mean[-1])} for the mean of {curve.count[-1]:,}{among}"
     return Finding(
-        headline=f"{percent(curve.mean[0])} alone, {percent(curve.mean[-1])} for {drawn} {among},",
-        detail=f"{percent(full_error)} for the full network.",
+        headline=f"{alone}{together if curve.count[-1] > 1 else ''}.",
+        detail=f"For the full network it is {percent(full_error)}.",
     )
 
 

@@ -29,10 +29,13 @@ class OnTestExamples(Checked):
     scoring: str = about("Why errors here can differ from those on the curves, if they can.", "")
 
 
-class _Fields(TypedDict):
+class _Checked(TypedDict):
     step: int
     mistake: str | None
     breakdown: str | None
+
+
+class _OnTestExamples(_Checked):
     examples: int
     scoring: str
 
@@ -67,13 +70,17 @@ class Evidence:
         means: Floats = values @ self._folds
         return means
 
+    def compare(self, first: Floats, second: Floats) -> paired.Verdict:
+        """Whether one figure is clearly below or above another. Each is given for every test example."""
+        return compare(self.by_fold(first), self.by_fold(second))
+
     def has_learned(self, name: str) -> bool:
-        """A network that gives one answer to everything agrees with itself, and misses no neuron."""
+        """Worth asking first: a network that gives one answer to everything looks robust and consistent."""
         params = self._trainer.params.network(self._place(name))
         return self.beats_guessing(network.outputs(params, self.data.test_x)[0])
 
     def beats_guessing(self, outputs: Floats) -> bool:
-        """Example by example: five folds of a small test set would miss even a wide gap."""
+        """Tested over single examples, since five folds of a small test set would miss even a wide gap."""
         return paired.over_rows(self.errors(outputs) - self._guess).verdict == "lower"
 
     def objection(self, *learners: str) -> Finding | None:
@@ -81,7 +88,8 @@ class Evidence:
         if self.breakdown:
             return Finding(headline="No result.", detail=self.breakdown)
         if len(self.data.test_x) < FEWEST_TESTED:
-            return Finding(headline=f"Too few test examples to tell: {len(self.data.test_x)}.", detail="")
+            detail = f"It takes {FEWEST_TESTED}, and this data has {len(self.data.test_x)}."
+            return Finding(headline="Too few test examples to tell.", detail=detail)
         if idle := [self.in_words(name) for name in learners if not self.has_learned(name)]:
             detail = f"Test error {listed(idle)} is not clearly below that of {baseline(self.data).label}."
             return Finding(headline="Too little learned to tell.", detail=detail)
@@ -90,23 +98,18 @@ class Evidence:
     def in_words(self, name: str) -> str:
         return names(self._trainer.recipe)[name].phrase
 
-    def fields(self) -> _Fields:
-        """Those of `OnTestExamples`."""
-        settings, used, every = (
-            self._trainer.recipe.settings,
-            len(self.data.test_x),
-            self._trainer.data.test_x,
-        )
-        scoring = [f"Scored on {used:,} of the {len(every):,} test examples."] * (used < len(every))
-        if settings.dropouts[0].drops_at_test():
-            scoring.append("Test masks are off here, so the mistake does not show.")
-        return {
-            "step": self._trainer.step,
-            "mistake": settings.mistake,
-            "breakdown": self.breakdown,
-            "examples": used,
-            "scoring": " ".join(scoring),
-        }
+    def checked(self) -> _Checked:
+        """The fields of `Checked`."""
+        mistake = self._trainer.recipe.settings.mistake
+        return {"step": self._trainer.step, "mistake": mistake, "breakdown": self.breakdown}
+
+    def fields(self) -> _OnTestExamples:
+        """The fields of `OnTestExamples`."""
+        used, every = len(self.data.test_x), len(self._trainer.data.test_x)
+        scoring = [f"Scored on {used:,} of the {every:,} test examples."] * (used < every)
+        if self._trainer.recipe.settings.dropouts[0].drops_at_test():
+            scoring.append("This panel tests with dropout off, so the mistake does not show here.")
+        return {**self.checked(), "examples": used, "scoring": " ".join(scoring)}
 
     def _place(self, name: str) -> int:
         return list(self._trainer.recipe.networks).index(name)
@@ -114,7 +117,8 @@ class Evidence:
     def _as_trained(self, name: str, x: Floats) -> Floats:
         """Outputs with each gate at its mean, which is 1 unless the scaling was left out.
 
-        That mistake gives wild answers at test time from a training that went well, and must stay on show.
+        That mistake gives wild answers at test time although training went well. If they were taken for a
+        breakdown, the panels would hide the very damage that they are meant to show.
         """
         trainer, place = self._trainer, self._place(name)
         settings = trainer.members[place].recipe.at(trainer.step)
@@ -134,9 +138,8 @@ class Evidence:
                     "Try a lower learning rate."
                 )
         for name in self._names:
-            if not self.errors(self._as_trained(name, data.test_x)).mean() <= WILD * max(
-                1, self._guess.mean()
-            ):
+            error = self.errors(self._as_trained(name, data.test_x)).mean()
+            if not error <= WILD * max(1, self._guess.mean()):
                 return (
                     f"Test answers {self.in_words(name)} are far worse than {baseline(data).label}. "
                     "Look for a learning rate that is too high, or a wild value in the data."
@@ -145,5 +148,5 @@ class Evidence:
 
 
 def compare(first: Floats, second: Floats) -> paired.Verdict:
-    """A paired t test of two figures, each given for every fold."""
+    """A paired t test of two figures, each given for every fold or seed."""
     return paired.estimate((first - second).tolist()).verdict or "unclear"

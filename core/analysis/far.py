@@ -15,7 +15,7 @@ from .evidence import Checked
 from .monte_carlo import Tested
 
 ZOOM = 4
-LESS_SURE = 0.05  # a smaller fall in confidence is not worth the name
+LESS_SURE = 0.05  # the least fall in confidence that counts as being less sure
 
 
 class Far(Checked):
@@ -38,9 +38,7 @@ def measure(trainer: Trainer, side: int) -> tuple[Far, dict[str, Floats]]:
     edge = np.pad(np.zeros((side - 2, side - 2), bool), 1, constant_values=True).ravel()
     confidence = {name: float(each[edge].max(axis=-1).mean()) for name, each in predicted.items()}
     return Far(
-        step=trainer.step,
-        mistake=trainer.recipe.settings.mistake,
-        breakdown=tested.evidence.breakdown,
+        **tested.evidence.checked(),
         extent=extent.tolist(),
         confidence=confidence,
         finding=tested.objection_unless_learned() or _finding(tested, confidence["monte_carlo"]),
@@ -49,10 +47,10 @@ def measure(trainer: Trainer, side: int) -> tuple[Far, dict[str, Floats]]:
 
 def _finding(tested: Tested, far: float) -> Finding:
     near = float(tested.average.arithmetic().max(axis=-1).mean())
-    figures = f"It is {percent(far, 0)} sure at the edge, and {percent(near, 0)} on the test examples."
+    figures = f"It is {percent(far, 0)} sure at the map’s edge, and {percent(near, 0)} on the test examples."
     if far < near - LESS_SURE:
         return Finding(headline="Far from the data, Monte Carlo is less sure.", detail=figures)
     return Finding(
         headline="Monte Carlo does not notice that it has left the data.",
-        detail=f"{figures} Networks that share their weights can all make the same wild guess.",
+        detail=f"{figures} Its networks share their weights, so they can all make the same wild guess.",
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..parameters import Parameters
+from ..parameters import Architecture, Parameters
 
 
 class Edges(NamedTuple):
@@ -20,6 +20,13 @@ class Edges(NamedTuple):
 
 def node_id(layer: int, unit: int) -> str:
     return f"{layer}:{unit}"
+
+
+def sum_id(layer: int, column: int, shape: Architecture) -> str:
+    """The neuron that a weighted sum belongs to. A maxout neuron has two sums, which end in a and b."""
+    piece, unit = divmod(column, shape.widths[layer])
+    has_two = shape.matrices[layer - 1][1] > shape.widths[layer]
+    return node_id(layer, unit) + ("ab"[piece] if has_two else "")
 
 
 def connections(params: Parameters, of: Sequence[Floats] = ()) -> list[Floats]:

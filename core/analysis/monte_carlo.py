@@ -9,7 +9,6 @@ import numpy as np
 
 from .. import network
 from ..arrays import Floats
-from ..experiments.paired import Verdict
 from ..losses import log_softmax
 from ..names import names, twin_is_plain
 from ..results import Finding
@@ -17,7 +16,7 @@ from ..training.trainer import Trainer
 from . import sampling
 from .average import NOTHING_DROPPED, Average
 from .baseline import baseline
-from .evidence import Evidence, compare
+from .evidence import Evidence
 
 NETWORKS = ("full", "monte_carlo", "twin")
 
@@ -34,10 +33,6 @@ def predictions(trainer: Trainer, x: Floats, average: Average) -> dict[str, Floa
     return found | {"monte_carlo": average.arithmetic()}
 
 
-def drops_nothing(trainer: Trainer) -> bool:
-    return min(trainer.recipe.at(trainer.step).layer_keeps) == 1
-
-
 def the_twin(trainer: Trainer) -> str:
     """In words, with what sets it apart if that is more than having no dropout."""
     phrase = names(trainer.recipe)["twin"].phrase
@@ -51,7 +46,7 @@ def printed(loss: float) -> str:
 
 
 class Tested:
-    """The three networks on the test examples. The many passes are made only once they are needed."""
+    """The three NETWORKS on the test examples. The many passes are made only once they are needed."""
 
     def __init__(self, trainer: Trainer, count: int | None = None) -> None:
         self.trainer, self.data = trainer, sampling.examples_for(trainer)
@@ -68,7 +63,8 @@ class Tested:
 
     def objection(self) -> Finding | None:
         """What to say in place of a finding, if there can be none."""
-        return self.evidence.objection() or (NOTHING_DROPPED if drops_nothing(self.trainer) else None)
+        drops = min(self.trainer.recipe.at(self.trainer.step).layer_keeps) < 1
+        return self.evidence.objection() or (None if drops else NOTHING_DROPPED)
 
     def objection_unless_learned(self) -> Finding | None:
         """A mean that only guesses is unsure of everything, and so is well calibrated for no good reason."""
@@ -76,7 +72,7 @@ class Tested:
             return objection
         if self.evidence.beats_guessing(self.outputs("monte_carlo")):
             return None
-        detail = f"Monte Carlo's test error is not clearly below that of {baseline(self.data).label}."
+        detail = f"Monte Carlo’s test error is not clearly below that of {baseline(self.data).label}."
         return Finding(headline="Too little learned to tell.", detail=detail)
 
     def outputs(self, name: str) -> Floats:
@@ -98,7 +94,3 @@ class Tested:
 
     def loss(self, name: str) -> float:
         return float(self.losses(name).mean())
-
-    def compare(self, first: Floats, second: Floats) -> Verdict:
-        """Two figures, each given for every test example."""
-        return compare(self.evidence.by_fold(first), self.evidence.by_fold(second))

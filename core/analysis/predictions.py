@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from .. import network
 from ..network import Gates
 from ..results import about
-from ..specs import SettingError
 from ..training.trainer import Trainer
 from . import sampling
 from .evidence import Checked, Evidence
@@ -23,8 +22,7 @@ class Predictions(Checked):
 
 def repeat(trainer: Trainer, example: int, count: int) -> Predictions:
     data, settings, params = trainer.data, trainer.recipe.settings, trainer.params.network(0)
-    if example >= len(data.test_x):
-        raise SettingError("example", f"must be from 0 to {len(data.test_x) - 1:,}, the last test example")
+    sampling.check_example(data, example)
     x = data.test_x[example]
 
     def ask(networks: Iterable[Gates]) -> list[list[float]]:
@@ -34,13 +32,11 @@ def repeat(trainer: Trainer, example: int, count: int) -> Predictions:
 
     def thinned(part: int) -> Iterable[Gates]:
         return sampling.sub_networks(
-            trainer, sampling.stream(trainer, sampling.Topic.PREDICTIONS, part), count
+            trainer, count, sampling.stream(trainer, sampling.Topic.PREDICTIONS, part)
         )
 
     return Predictions(
-        step=trainer.step,
-        mistake=settings.mistake,
-        breakdown=Evidence(trainer, sampling.examples_for(trainer), "dropout").breakdown,
+        **Evidence(trainer, sampling.examples_for(trainer), "dropout").checked(),
         example=example,
         inputs=x.tolist(),
         target=data.test_y[example].item(),

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..arrays import Floats
 from ..results import Finding, Result, about, percent
-from ..specs import SettingError
 from ..training.trainer import Trainer
 from . import drawing, monte_carlo, sampling
 from .average import Average
@@ -40,21 +39,19 @@ class Rotation(Checked):
 
 def measure(trainer: Trainer, example: int = 0, strokes: Sequence[Stroke] = ()) -> Rotation:
     """Of a drawing if there are `strokes`, and otherwise of a test example."""
-    data, mistake, tested = trainer.data, trainer.recipe.settings.mistake, Tested(trainer)
+    data, mistake = trainer.data, trainer.recipe.settings.mistake
     if not data.image:
         reason = "Only images, such as the digits, can be drawn or rotated."
         return Rotation(step=trainer.step, mistake=mistake, breakdown=reason, count=0, label=None, turns=[])
-    if not 0 <= example < len(data.test_x):
-        raise SettingError("example", f"must be from 0 to {len(data.test_x) - 1:,}, the last test example")
+    sampling.check_example(data, example)
     if strokes:
         image = drawing.ink(strokes, data.train_x.reshape(-1, *data.image))
     else:
         image = data.test_x[example].reshape(data.image)
     x = np.array([drawing.turned(image, degrees).ravel() for degrees in ANGLES])
     count = sampling.networks_to_average(trainer, len(x))
-    average = Average.of_draws(trainer, x, count)
+    average, tested = Average.of_draws(trainer, x, count), Tested(trainer)
     predicted, objection = monte_carlo.predictions(trainer, x, average), tested.objection()
-
     label = None if strokes else int(data.test_y[example])
 
     def turn(i: int) -> Turn:
@@ -69,12 +66,7 @@ def measure(trainer: Trainer, example: int = 0, strokes: Sequence[Stroke] = ()) 
         )
 
     return Rotation(
-        step=trainer.step,
-        mistake=mistake,
-        breakdown=tested.evidence.breakdown,
-        count=count,
-        label=label,
-        turns=[turn(i) for i in range(len(ANGLES))],
+        **tested.evidence.checked(), count=count, label=label, turns=[turn(i) for i in range(len(ANGLES))]
     )
 
 

@@ -31,22 +31,23 @@ class Topic(IntEnum):
 
 
 def stream(trainer: Trainer, topic: Topic, *more: int) -> Stream:
-    """The same at every step, so a change in a result is a change in the network."""
+    """The same numbers at every step, so that when a result changes, it is the network that has changed."""
     return Stream(trainer.recipe.settings.seed, Purpose.ANALYSIS, topic, *more)
 
 
-def sub_networks(trainer: Trainer, source: Stream, count: int) -> Iterator[list[Floats]]:
+def sub_networks(trainer: Trainer, count: int, source: Stream | None = None) -> Iterator[list[Floats]]:
     """The gates of `count` thinned networks, drawn as training draws them.
 
-    A larger count begins with the same networks as a smaller one.
+    Without a `source` they are the ensemble's, so every panel that averages gets the same ones. A larger
+    count begins with the same networks as a smaller one.
     """
-    settings = trainer.recipe.at(trainer.step)
+    settings, source = trainer.recipe.at(trainer.step), source or stream(trainer, Topic.ENSEMBLE)
     for _ in range(count):
         yield masks.fresh_gates(settings, trainer.params.architecture, source)
 
 
 def called(trainer: Trainer) -> str:
-    """Those networks, in words. Gaussian dropout thins nothing."""
+    """What those networks are called. Gaussian dropout adds noise, and thins nothing."""
     return "noisy networks" if trainer.recipe.settings.method == "gaussian" else "thinned networks"
 
 
@@ -65,7 +66,13 @@ def examples_for(trainer: Trainer, most: int = EXAMPLES) -> Dataset:
     return replace(data, test_x=data.test_x[chosen], test_y=data.test_y[chosen])
 
 
+def check_example(data: Dataset, example: int) -> None:
+    if not 0 <= example < len(data.test_x):
+        raise SettingError("example", f"must be from 0 to {len(data.test_x) - 1:,}, the last test example")
+
+
 def affordable_passes(trainer: Trainer, examples: int) -> int:
+    """How many whole forward passes over so many examples come to WORK."""
     return max(1, WORK // (trainer.params.architecture.size * examples))
 
 

@@ -20,7 +20,7 @@ ACTIVATIONS = (0.2, 0.9, 0.5, 0.7, 0.1)
 POINTS = 120  # on the running average's curve
 DRAWS = 200
 EXAMPLES = 200
-INEXACT = 0.05  # of a layer's input
+INEXACT = 0.05  # a layer's input that is off by this share is said to match only roughly
 
 
 class RunningAverage(Result):
@@ -87,7 +87,7 @@ def layer_inputs(trainer: Trainer) -> LayerInputs:
     settings = trainer.recipe.at(trainer.step)
     keeps = masks.keeps(settings)
     if settings.method == "gaussian":
-        return _nothing_to_scale(trainer, keeps)
+        return _nothing_to_scale(evidence, keeps)
     draws = min(DRAWS, max(1, sampling.affordable_passes(trainer, len(x)) // 4))
 
     def received(gates: Gates) -> list[float]:
@@ -111,9 +111,7 @@ def layer_inputs(trainer: Trainer) -> LayerInputs:
     # Multiplying the weights out of a layer by keep is the same as multiplying what the layer sends.
     shrunk = received([np.full((1, 1), keep, np.float32) for keep in keeps])
     return LayerInputs(
-        step=trainer.step,
-        mistake=settings.mistake,
-        breakdown=evidence.breakdown,
+        **evidence.checked(),
         layer_keeps=keeps,
         inverted=inverted,
         weight_scaling=Received(train=unscaled.train, test=shrunk),
@@ -122,15 +120,11 @@ def layer_inputs(trainer: Trainer) -> LayerInputs:
     )
 
 
-def _nothing_to_scale(trainer: Trainer, keeps: list[float]) -> LayerInputs:
-    why = (
-        "It drops no neuron, and its multipliers average 1 as they are, so there is no input to make up for."
-    )
+def _nothing_to_scale(evidence: Evidence, keeps: list[float]) -> LayerInputs:
+    why = "It drops no neuron, and its random multipliers already average 1, so a layer misses no input."
     nothing = Received(train=[], test=[])
     return LayerInputs(
-        step=trainer.step,
-        mistake=trainer.recipe.settings.mistake,
-        breakdown=None,
+        **evidence.checked(),
         layer_keeps=keeps,
         inverted=nothing,
         weight_scaling=nothing,
@@ -143,13 +137,15 @@ def _finding(keeps: list[float], inverted: Received, unscaled: Received) -> Find
     first = next((layer for layer, keep in enumerate(keeps) if keep < 1), None)
     if first is None:
         return Finding(headline="", detail="Keep is 1, so there is nothing to scale.")
-    name = f"hidden {first + 1}" if first + 1 < len(keeps) else "the output"
+    name = f"hidden layer {first + 1}" if first + 1 < len(keeps) else "the output layer"
     if not inverted.train[first]:
-        return Finding(headline="", detail=f"Nothing reaches {name}.")
+        return Finding(
+            headline="", detail=f"Every value that reaches {name} is 0, so scaling changes nothing."
+        )
     wrong, right = (each.test[first] / each.train[first] for each in (unscaled, inverted))
     deeper = zip(inverted.train[first + 1 :], inverted.test[first + 1 :], strict=True)
     drifts = any(abs(test - train) > INEXACT * train for train, test in deeper)
     return Finding(
-        headline=f"Unscaled, {name} is tested on {wrong:.2f}× its training input;",
-        detail=f"scaled, {right:.2f}×.{' Deeper, it is less exact.' * drifts}",
+        headline=f"Without scaling, {name} gets {wrong:.2f}× as much input at test time as in training.",
+        detail=f"With scaling it gets {right:.2f}×.{' Deeper layers match only roughly.' * drifts}",
     )

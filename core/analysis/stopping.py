@@ -1,7 +1,7 @@
 """Dropout against a twin that is stopped at its best, on the `sensors` data, over several seeds.
 
-The twin's step is chosen on the test set, which no one could do in earnest. That flatters it, so where
-dropout still wins, it wins against any honest way of stopping early.
+The twin's step is chosen on the test set, which real training cannot look at. That flatters the twin, so
+where dropout still wins, it has beaten more than real early stopping could offer.
 """
 
 from functools import cache
@@ -17,6 +17,7 @@ from ..results import Finding, Result, about, percent
 from ..training import metrics
 from ..training.batches import Member
 from ..training.trainer import Trainer
+from . import evidence
 
 SEEDS = 10
 
@@ -54,7 +55,7 @@ def compare() -> Stopping:
         stopped=stopped.tolist(),
         luckiest=errors.min(axis=1).tolist(),
         wins=wins,
-        verdict=paired.estimate((own - stopped).tolist()).verdict or "unclear",
+        verdict=evidence.compare(own, stopped),
         finding=Finding(
             headline=f"Dropout beats the stopped twin in {wins} of {SEEDS} seeds.",
             detail=f"Mean test error is {percent(own.mean())} against {percent(stopped.mean())}.",

@@ -13,8 +13,8 @@ from . import sampling
 from .baseline import baseline
 from .monte_carlo import Tested, printed
 
-FAR = 1.5  # times another loss
-NOTICEABLE = 0.1  # of the baseline's loss
+FAR = 1.5  # a loss is far above another if it is this many times as large
+NOTICEABLE = 0.1  # and if the gap is at least this share of the baseline's loss
 SLIGHT = 0.02  # a smaller relative change in loss is not worth a reason
 RULED_OUT = 0.01  # a network that gives the true class less than this is sure and wrong
 
@@ -43,7 +43,7 @@ def _finding(tested: Tested) -> Finding | None:
     if _averaging(tested) != "lower":
         return None
     sure, share = _sure_and_wrong(tested)
-    cause = f"is sure of {_wrong_answers(sure)}" if share > 0.5 else "has parted from its ensemble"
+    cause = f"is sure of {_wrong_answers(sure)}" if share > 0.5 else "is unlike the ensemble’s mean"
     return Finding(
         headline=f"Test loss is high because the full network {cause}.",
         detail=f"Averaging {tested.count:,} {sampling.called(tested.trainer)} takes it from {printed(full)} "
@@ -68,7 +68,7 @@ def on_loss(tested: Tested) -> Finding:
 
 
 def _averaging(tested: Tested) -> str:
-    return tested.compare(tested.losses("monte_carlo"), tested.losses("full"))
+    return tested.evidence.compare(tested.losses("monte_carlo"), tested.losses("full"))
 
 
 def _sure_and_wrong(tested: Tested) -> tuple[int, float]:
@@ -86,20 +86,21 @@ def _wrong_answers(count: int) -> str:
 
 def _on_cause(tested: Tested) -> str:
     if tested.trainer.recipe.settings.mistake == "no_scaling":
-        return "Unscaled, the full network gets larger inputs than any that trained."
+        return "Without scaling, the full network’s layers get larger inputs than they ever did in training."
     if not tested.data.classes:
-        return "The full network equals the mean only where no activation function follows a mask."
+        return "The full network only approximates the mean when an activation function comes after a mask."
     sure, share = _sure_and_wrong(tested)
     sentences = []
     if sure:
         sentences.append(
-            f"The full network is sure of {_wrong_answers(sure)}: {percent(share, 0)} of its loss."
+            f"The full network is sure of {_wrong_answers(sure)}, making {percent(share, 0)} of its loss."
         )
     geometric = tested.loss("geometric")
     if abs(geometric - tested.loss("full")) < abs(geometric - tested.loss("monte_carlo")):
         sentences.append(
-            f"It acts like a mean of log-odds (loss {printed(geometric)}), which has no limit. "
-            "In a mean of probabilities, a few networks that doubt cap the cost."
+            f"{'It' if sure else 'The full network'} acts like the {sampling.called(tested.trainer)}’ "
+            f"geometric mean (loss {printed(geometric)}), which the surest of them can sway without limit. "
+            "In their ordinary mean, a few that doubt a wrong answer are enough to keep its loss small."
         )
     return " ".join(sentences)
 

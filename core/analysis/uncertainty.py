@@ -79,13 +79,15 @@ def _scores(tested: Tested, name: str, worst: list[int]) -> UncertaintyScores:
 
 
 def _compare(tested: Tested, first: Calibration, second: Calibration) -> paired.Verdict:
-    """Pairing cancels the luck in the labels, but that luck also decides which side of the diagonal a bin is
-    on. So a gap must also pass two standard errors of either figure alone.
+    """Whether the first calibration error is clearly lower or higher than the second.
+
+    A paired test alone is too eager here. Chance in the labels decides which side of the diagonal a bin falls
+    on, and pairing does not cancel that. So the gap must also pass two standard errors of either figure.
     """
     terms = first.terms(), second.terms()
     if abs(terms[0].mean() - terms[1].mean()) <= 2 * max(map(paired.standard_error, terms)):
         return "unclear"
-    return tested.compare(*terms)
+    return tested.evidence.compare(*terms)
 
 
 def _on_calibration(tested: Tested) -> Finding:
@@ -96,9 +98,9 @@ def _on_calibration(tested: Tested) -> Finding:
         "unclear": "Monte Carlo is not clearly better or worse calibrated than",
     }[_compare(tested, own, twin)]
     beside_full = {
-        "lower": "It is better calibrated than the full network.",
-        "higher": "The full network is better calibrated than it is.",
-        "unclear": "It has no clear edge on the full network.",
+        "lower": "Monte Carlo is better calibrated than the full network.",
+        "higher": "The full network is better calibrated than Monte Carlo.",
+        "unclear": "Its calibration is not clearly different from the full network’s.",
     }[_compare(tested, own, full)]
     return Finding(
         headline=f"{headline} {the_twin(tested.trainer)}.",
@@ -107,14 +109,12 @@ def _on_calibration(tested: Tested) -> Finding:
 
 
 def _on_confidence(tested: Tested, own: Calibration) -> str:
-    figures = (
-        f"On average it is {percent(own.confidence.mean(), 0)} sure and {percent(own.right.mean(), 0)} right"
-    )
-    match tested.compare(own.confidence, own.right.astype(float)):
+    sure, right = percent(own.confidence.mean(), 0), percent(own.right.mean(), 0)
+    figures = f"It is {sure} sure on average and right {right} of the time"
+    match tested.evidence.compare(own.confidence, own.right.astype(float)):
         case "higher":
-            return f"{figures}: too sure."
-        case "lower" if tested.data.flipped:
-            return f"{figures}: too unsure, as flipped labels teach a doubt that true test labels don't earn."
+            return f"{figures}, so it is too sure."
         case "lower":
-            return f"{figures}: too unsure."
+            why = " Flipped training labels teach it to doubt, but no test label is flipped."
+            return f"{figures}, so it is too unsure.{why if tested.data.flipped else ''}"
     return f"{figures}."

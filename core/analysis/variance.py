@@ -92,5 +92,5 @@ def _finding(ratio: float, spread: float) -> Finding:
         return Finding(headline="The variance is the same in training and at test time.", detail="")
     return Finding(
         headline=f"In training the variance is {ratio:.2f} times that at test time.",
-        detail=f"Normalised to a spread of 1 in training, the sums have {spread:.2f} at test time.",
+        detail=f"Sums normalised to a standard deviation of 1 in training have {spread:.2f} at test time.",
     )

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable
 from itertools import zip_longest
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from .. import network
 from ..arrays import Floats
 from ..data.dataset import Dataset
+from ..experiments.paired import Verdict as Comparison
 from ..names import capitalised, names, twin_is_plain
 from ..recipe import Recipe
 from ..results import Finding, Result, about, percent
@@ -27,12 +28,10 @@ from .baseline import (
     quoted,
 )
 
-Comparison = Literal["lower", "unclear", "higher"]
-
 _TWIN = 1  # its place in a run's stack
 FEWEST_TESTED = 10  # examples; a standard error from fewer means nothing
-NOTICEABLE = 0.005  # a gap in a regression's error that calls for a reason
-SHRUNK = 0.95  # answers' spread, as a share of the twin's, below which it is worth a word
+NOTICEABLE = 0.005  # a regression whose error is this much above its twin's gets an explanation
+SHRUNK = 0.95  # answers count as shrunk if their spread is below this share of the twin's
 
 ON_MISTAKE = {"lower": "The mistake does better", "unclear": "No clear damage", "higher": "The mistake hurts"}
 
@@ -123,7 +122,8 @@ def judge(trainer: Trainer, scores: Floats, best: TwinsBest | None, diverged: bo
         return verdict("No result.", "Training broke down, so these errors say nothing about dropout.")
     if not step:
         return verdict("Nothing learned yet.", "The networks start from the same weights.")
-    # Wild answers may be the doing of a network's own dropout, so a network without it has to show them.
+    # Wild answers mean a breakdown only if dropout is not their cause. So they must come from a network
+    # that has no dropout or, if the run has no such network, from both.
     is_plain = twin_is_plain(trainer.recipe)
     witnesses = [rival] if is_plain or settings.mistake else [own, rival]
     if not any(each.error <= WILD * max(1, guess.error) for each in witnesses):
@@ -225,9 +225,9 @@ def _on_rare_class(own: _Tested, rival: _Tested, data: Dataset, phrase: str) -> 
     found = [tested[rarest] - each.wrong[rarest] for each in (ours, theirs)]
     name = quoted(data.classes[rarest])
     return (
-        f"{capitalised(phrase)} it finds {found[0]:,} of {tested[rarest]:,} rare {name}, "
-        f"against {found[1]:,}; balanced error is {percent(ours.balanced_error)}, "
-        f"against {percent(theirs.balanced_error)}."
+        f"{capitalised(phrase)} it finds {found[0]:,} of the {tested[rarest]:,} rare {name} examples, "
+        f"against {found[1]:,}. Balanced error, which counts each class equally, is "
+        f"{percent(ours.balanced_error)} against {percent(theirs.balanced_error)}."
     )
 
 
@@ -245,7 +245,7 @@ def _on_shrinking(trainer: Trainer) -> str:
     if not (too_timid and own < SHRUNK * twins):
         return ""
     deep = min(trainer.recipe.at(trainer.step).layer_keeps[:-1]) < 1
-    cause = "its noise penalises large weights" + " and swells answers in training only" * deep
+    cause = "its noise penalises large weights" + " and enlarges answers only in training" * deep
     method = capitalised(names(trainer.recipe)["dropout"].short)
     shrinks = f"{method} shrinks its answers {percent(1 - own / twins, 0)} towards the mean"
     return f"{shrinks}, because {cause}. Try a higher keep."

@@ -14,6 +14,7 @@ from ..specs import SettingError
 from ..training import masks
 from ..training.record import Record
 from ..training.trainer import Trainer
+from . import graph
 from .working import Working, work_out
 
 
@@ -143,14 +144,14 @@ def _layer(record: Record, i: int, example: int) -> LayerSteps:
 
 
 def _connections(record: Record, i: int, example: int, coins: Floats) -> Connections:
-    weights, units = record.before.weights[i][0], record.before.architecture.widths[i + 1]
+    weights = record.before.weights[i][0]
     gates, backward_gates = (record.weight_gates(i, example, backward) for backward in (False, True))
     sent, at_sums = record.layers[i].sent[0, example], record.at_sums[i][0, example]
 
     def one(source: int, j: int) -> Connection:
         arriving = float(sent[source] * at_sums[j])
         return Connection(
-            target=f"{i + 1}:{j % units}{'ab'[j // units] if len(at_sums) > units else ''}",
+            target=graph.sum_id(i + 1, j, record.before.architecture),
             coin=float(coins[source, j]),
             weight=float(weights[source, j]),
             used=float(weights[source, j] * gates[source, j]),

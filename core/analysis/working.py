@@ -13,7 +13,7 @@ from ..results import Result, about
 from ..training import masks
 from ..training.record import Record
 from ..training.trainer import Trainer
-from . import working_gate
+from . import graph, working_gate
 from .arithmetic import (
     ONE,
     Doubles,
@@ -31,7 +31,7 @@ from .arithmetic import (
 from .working_update import Update
 
 MOST_TERMS = 6  # of a longer sum, the largest are written out and the rest are given as one
-LARGEST_EXPONENT = 80  # a calculator's exp overflows not far beyond
+LARGEST_EXPONENT = 80  # a calculator's exp overflows soon after this
 SMALLEST_PROBABILITY = 1e-30  # float32 loses its digits not far below
 
 
@@ -133,7 +133,7 @@ class _Path:
         arriving = gradients @ (weights if gates is None else weights * gates[unit])
         gate = self.record.gates(layer, self.example, backward=True)[unit]
         rule = "1, the mistake" if self.settings.mistake == "no_backward_mask" else "gate"
-        through = line(f"Through: arriving × {rule}", number(arriving) * number(gate), arriving * gate)
+        through = line(f"Through: what arrives × {rule}", number(arriving) * number(gate), arriving * gate)
         if masks.on_weights(self.settings):
             through = given("Through: all of it, as no neuron is dropped", arriving)
         slopes = [each for j in self._columns(layer) for each in self._slope(layer, j, arriving * gate)]
@@ -159,8 +159,7 @@ class _Path:
         return range(self.units[layer], len(self.sums[layer]), self.widths[layer])
 
     def _sum_name(self, layer: int, j: int) -> str:
-        piece, unit = divmod(j, self.widths[layer])
-        return f"{layer}:{unit}{'ab'[piece] if len(self._columns(layer)) > 1 else ''}"
+        return graph.sum_id(layer, j, self.record.before.architecture)
 
     def _input(self) -> Line:
         x = self.values[0][self.units[0]]
@@ -172,7 +171,9 @@ class _Path:
         decimals = 5 - int(np.floor(np.log10(unit.scale)))  # beyond them is float32's noise
         cell = exact(round(float(x) * unit.scale + unit.mean, decimals))
         return line(
-            "Value, standardised: (cell − mean) ÷ spread", (cell - number(unit.mean)) / number(unit.scale), x
+            "Value, standardised: (cell − mean) ÷ standard deviation",
+            (cell - number(unit.mean)) / number(unit.scale),
+            x,
         )
 
     def _weighted_sum(self, layer: int, j: int) -> list[Block]:

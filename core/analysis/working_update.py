@@ -64,8 +64,8 @@ class Update:
             *lines,
             *moving,
             _moved("Moved", old[i], moves[i], moved[i]),
-            given("The squares of its other weights in add up to", others),
-            line("Length of the weights in", call("√", number(moved[i]) ** 2 + number(others)), length),
+            given("The squares of the other incoming weights add up to", others),
+            line("Length of the incoming weights", call("√", number(moved[i]) ** 2 + number(others)), length),
             line("New weight, within max-norm", shrunk, new, digits_to_tell(new, old[i])),
         ]
 
@@ -74,7 +74,7 @@ class Update:
         at_sum, gradients = record.at_sums[gap][0, :, j], record.gradients.biases[gap][0, 0]
         moves, moving = self._moves(gradients, [each.biases[gap][0, 0] for each in self.state], j)
         return [
-            *self._gradient("that at the sum", number(at_sum[self.example]), at_sum, gradients[j]),
+            *self._gradient("the gradient at the sum", number(at_sum[self.example]), at_sum, gradients[j]),
             *moving,
             _moved(
                 "New bias", record.before.biases[gap][0, 0, j], moves[j], record.after.biases[gap][0, 0, j]
@@ -100,7 +100,9 @@ class Update:
             wave = ONE + call("cos", PI * exact(step - 1) / exact(settings.steps))
             lines.append(
                 line(
-                    "Learning rate, on its cosine", exact(settings.learning_rate) * wave / exact(2), self.rate
+                    "Learning rate, from the cosine schedule",
+                    exact(settings.learning_rate) * wave / exact(2),
+                    self.rate,
                 )
             )
             learning_rate = number(self.rate)
@@ -108,7 +110,7 @@ class Update:
             lines.append(line("Move: learning rate × gradient", learning_rate * gradient, moves[i]))
         elif settings.optimizer == "momentum":
             velocity = exact(settings.momentum) * number(earlier[0][i]) + gradient
-            lines.append(line("Velocity: momentum × the last + gradient", velocity, state[0][i]))
+            lines.append(line("Velocity: momentum × old velocity + gradient", velocity, state[0][i]))
             lines.append(
                 line("Move: learning rate × velocity", learning_rate * number(state[0][i]), moves[i])
             )

@@ -61,7 +61,7 @@ def test_the_walk_through_follows_one_step_with_its_real_numbers(server, api, vi
         ("Backward", 1, "arriving", "gradient"),
     ]:
         panel.locator(".next").press("Enter")
-        expect(says).to_contain_text(f"{way} through hidden {i}" if i else way)
+        expect(says).to_contain_text(f"{way} through hidden layer {i}" if i else way)
         if i is None:
             shown = numbers(panel.locator(".sums td").last.inner_text())
             assert shown == pytest.approx([api.get(f"{run}/steps/{STEPS}").json()["loss"]], rel=0.006)
@@ -77,7 +77,7 @@ def test_the_walk_through_follows_one_step_with_its_real_numbers(server, api, vi
         figure.press(key)
     expect(panel.locator(".sums")).to_contain_text("Neuron 1:2,")
     panel.locator(".next").click()
-    expect(says).to_contain_text("Even those of dropped neurons: Adam")
+    expect(says).to_contain_text("Even those of dropped neurons move, because Adam")
     panel.get_by_role("button", name="Next step").click()
     expect(panel).to_have_attribute("data-step", str(STEPS + 1))
     expect(says).to_contain_text("flips a coin")
@@ -139,7 +139,7 @@ def test_on_a_phone_any_connection_of_a_large_run_can_be_typed_in(server, visit)
     says = panel.locator(".says")
     expect(says).to_contain_text("Backward from the loss")
     panel.get_by_label("Show the working").uncheck()
-    expect(says).to_contain_text("Backward through hidden 1")
+    expect(says).to_contain_text("Backward through hidden layer 1")
     expect(panel.locator(".sums")).to_contain_text("Neuron 1:39,")
     panel.get_by_role("button", name="Coins").click()
     expect(says).to_contain_text("flips a coin")
@@ -153,4 +153,4 @@ def test_continue_stays_on_the_step_whose_coins_were_read(visit):
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     expect(page.locator("#network")).to_have_attribute("data-step", read)
     expect(panel).to_have_attribute("data-step", read)
-    expect(panel.locator(".says")).to_contain_text("Forward through hidden 1")
+    expect(panel.locator(".says")).to_contain_text("Forward through hidden layer 1")

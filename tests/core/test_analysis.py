@@ -96,7 +96,7 @@ def test_on_the_default_run_the_ensemble_agrees_and_dropout_survives_removal(see
     trainer = trained(3000, seed=seed)
     data = trainer.data
     average = ensemble.Average(trainer.params.network(0), data.loss, data.test_x)
-    for gates in sampling.sub_networks(trainer, sampling.stream(trainer, sampling.Topic.ENSEMBLE), 200):
+    for gates in sampling.sub_networks(trainer, 200):
         average.add(gates)
     assert ensemble.agreement(data, average.arithmetic(), full(trainer)) >= 0.95
     errors = ablation.by_fraction(trainer, data).mean(axis=1)

@@ -53,7 +53,7 @@ def test_a_network_that_never_says_yes_loses_to_one_that_does():
     assert found.test_error == "unclear"
     assert found.headline == "Dropout hurts in balanced error."
     assert "no better than always answering “no”" in found.detail
-    assert "With dropout it finds 0 of 3 rare “yes”" in found.detail
+    assert "With dropout it finds 0 of the 3 rare “yes” examples" in found.detail
     assert found.balanced_error["dropout"] == 0.5 > found.balanced_error["twin"]
 
 
@@ -66,7 +66,7 @@ def test_a_tiny_table_is_not_judged_but_still_held_against_its_baseline():
 def test_shrunken_answers_get_their_reason_and_others_none():
     line = table(ELEVEN, 2 * ELEVEN + 1)
     assert "Dropout shrinks its answers" in judged(line).detail
-    assert "swells" not in judged(line, hidden=(4,), keep=0.5).detail
+    assert "enlarges" not in judged(line, hidden=(4,), keep=0.5).detail
     assert "shrinks" not in judged(line, keep=1.0).detail
 
 

@@ -80,14 +80,14 @@ def test_nor_from_a_wild_test_value():
 def test_leaving_out_the_scaling_gives_wild_answers_and_keeps_its_lesson():
     trainer = trained(600, dataset="curve", keep=0.2, mistake="no_scaling")
     assert metrics.scores(trainer)[0, 0] > 20
-    assert scaling.layer_inputs(trainer).finding.headline.startswith("Unscaled, hidden 2 is tested on")
-    assert ensemble.measure(trainer)[0].finding.headline.startswith("Mean and full network are close on")
+    assert scaling.layer_inputs(trainer).finding.headline.startswith("Without scaling, hidden layer 2 gets")
+    assert ensemble.measure(trainer)[0].finding.headline.startswith("The full network is close to the mean")
 
 
 def test_a_handful_of_test_examples_is_too_few():
     trainer = trained(200, preset="tiny")
     few = with_data(trainer, test_x=trainer.data.test_x[:4], test_y=trainer.data.test_y[:4])
-    assert headlines(few) == {"Too few test examples to tell: 4."}
+    assert headlines(few) == {"Too few test examples to tell."}
 
 
 def test_a_network_with_one_answer_is_not_called_independent_or_robust():
@@ -96,7 +96,7 @@ def test_a_network_with_one_answer_is_not_called_independent_or_robust():
     found = findings(trainer)
     assert found["pairs"].headline == found["ensemble"].headline == "Too little learned to tell."
     own, twin = found["ablation"].detail.splitlines()
-    assert own == "50.0% → 50.0% with dropout (little learned to lose)"
+    assert own == "50.0% → 50.0% with dropout (it had learned little anyway)"
     assert twin.endswith("% without dropout")
 
 
@@ -136,8 +136,8 @@ def two_neurons_each(own, twin):
 def test_a_twin_that_hangs_on_one_neuron_is_not_praised_for_independence():
     found = coadaptation.measure(two_neurons_each(own=(1, 1), twin=(0, 1)))
     assert (found.networks["dropout"].dependence, found.networks["twin"].dependence) == (0.5, 0)
-    assert found.finding.headline == "Without dropout, the network hangs on a single neuron."
-    assert found.finding.detail.startswith("Losing 1:1 costs 50 points.")
+    assert found.finding.headline == "Without dropout, the network relies on a single neuron."
+    assert found.finding.detail.startswith("Losing neuron 1:1 adds 50 percentage points")
 
 
 @pytest.mark.parametrize(("examples", "is_clear"), [(1, False), (100, True)])
@@ -160,19 +160,19 @@ def test_a_difference_in_dependence_needs_more_than_one_example(examples, is_cle
 def test_on_the_default_run_neurons_depend_on_each_other_less_with_dropout():
     found = coadaptation.measure(trained(3000))
     own, twin = (percent(each.relative, 0) for each in found.networks.values())
-    assert found.finding.headline.startswith("Relative to one neuron’s cost, ")
+    assert found.finding.headline.startswith("As a share of the harm of losing one neuron, ")
     assert found.finding.headline.endswith(f": {own} against {twin}.")
-    assert found.finding.detail.startswith("In points of error it is less with dropout")
+    assert found.finding.detail.startswith("In percentage points there is less with dropout")
     assert found.scoring == "Scored on 500 of the 1,000 test examples."
 
 
 def test_where_there_is_nothing_to_compare_the_panels_say_so():
     found = findings(trained(200, preset="tiny", hidden=(1,), keep=1, seed=1))
     assert found["ensemble"].headline == found["curve"].headline == "Nothing to average."
-    assert "depend" not in found["pairs"].headline
+    assert "each other" not in found["pairs"].headline
 
 
 def test_each_figure_says_what_it_is_a_mean_of():
     found = findings(trained(200, preset="tiny"))
-    assert "for 200 draws from the 32," in found["curve"].headline
-    assert "mean of 40 draws" in found["ablation"].headline
+    assert "mean of 200 draws from all 32." in found["curve"].headline
+    assert "mean of" not in ensemble.measure(trained(200, preset="tiny"), count=1)[0].curve_finding.headline

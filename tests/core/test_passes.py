@@ -21,7 +21,7 @@ def test_a_thinned_network_answers_as_the_gated_one_does(activation, method, inp
         20, hidden=HIDDEN, keep=0.4, activation=activation, method=method, input_keep=input_keep
     )
     params, x = trainer.params.network(0), trainer.data.test_x[:50]
-    thinned, masks = Thinned(params, x), [*sampling.sub_networks(trainer, sampling.stream(trainer, 0), 30)]
+    thinned, masks = Thinned(params, x), [*sampling.sub_networks(trainer, 30)]
     assert method != "bernoulli" or any(not gates[2].any() for gates in masks), "no layer lost every neuron"
     for gates in [(), *masks]:
         expected = network.outputs(params, x, gates)[0]

@@ -15,7 +15,7 @@ from tests.core.support import arrays, textbook_outputs, textbook_softmax, train
 
 
 def textbook_draws(trainer, x, count=200):
-    drawn = sampling.sub_networks(trainer, sampling.stream(trainer, sampling.Topic.ENSEMBLE), count)
+    drawn = sampling.sub_networks(trainer, count)
     return np.array([textbook_outputs(*arrays(trainer.params), x, [g[0] for g in gates]) for gates in drawn])
 
 
@@ -72,7 +72,7 @@ def test_on_sensors_monte_carlo_is_better_calibrated_than_the_twin(seed):
 
 def test_it_says_where_it_fails():
     trainer = trained(500, dataset="blobs", samples=600, hidden=(16,), label_noise=0.25)
-    assert "too unsure, as flipped labels" in uncertainty.measure(trainer).finding.detail
+    assert "too unsure. Flipped training labels" in uncertainty.measure(trainer).finding.detail
     assert "does not notice" in far.measure(trainer, 12)[0].finding.headline
 
 
@@ -111,7 +111,7 @@ def test_a_high_loss_that_averaging_mends_is_explained_with_the_panels_figures()
     assert (
         finding.detail == f"Averaging 200 thinned networks takes it from 2 to {found.monte_carlo.loss:.3g}."
     )
-    assert "100 wrong answers: 100% of its loss" in found.loss_finding.detail
+    assert "100 wrong answers, making 100% of its loss" in found.loss_finding.detail
 
 
 def test_a_high_loss_that_averaging_does_not_mend_or_that_a_mistake_causes_is_no_surprise():
@@ -149,5 +149,5 @@ def test_a_relatives_ensemble_is_sampled_and_counted_as_it_trains(method, droppa
     assert (found.exact, found.droppable, found.visited.endless) == (False, droppable, endless)
     assert found.visited.distinct == 150 if endless else 2**3 < found.visited.distinct <= 2**6
     assert len({predictions.tobytes() for *_, predictions in plotted.gallery}) > 4
-    assert "from the" not in found.curve_finding.headline
+    assert "from all" not in found.curve_finding.headline
     assert found.geometric_gap < 0.2 < found.agreement

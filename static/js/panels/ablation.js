@@ -88,6 +88,10 @@ function drawCurve(box, answer, data) {
   const em = labelSize(figure);
   const networks = Object.keys(low);
   say(box, finding);
+  write(
+    one(box, ".draws"),
+    `Lines are means of ${answer.draws} random choices, shaded from 10th to 90th percentile.`,
+  );
   write(one(box, ".caveat"), answer.caveat);
   const bands = networks.map((network) => ({
     ...band(x, low[network], high[network], network),

@@ -35,10 +35,10 @@ function drawPairs(box, { neurons, networks }) {
     .sort((a, b) => a - b);
   const deepest = sizes[Math.floor(FULL_COLOUR * sizes.length)] || sizes.at(-1) || 0.01;
   const total = state.run?.settings.hidden.reduce((sum, width) => sum + width) ?? 0;
-  const among = neurons.length < total ? `, among ${neurons.length} of the ${count(total)} neurons` : "";
+  const among = neurons.length < total ? ` (${neurons.length} of the ${count(total)} are shown)` : "";
   write(
     one(box, ".key"),
-    `A cell is a pair${among}: how much losing one changes the cost of losing the other. Full colour is ${inPoints(deepest)} of error.`,
+    `Each cell is a pair of neurons${among}. Its colour is their dependence: how much the harm of losing one changes when the other is gone too. Full colour is ${points(deepest)} percentage points of test error.`,
   );
   const layers = neurons.map((id) => id.split(":")[0]);
   const names = [...new Set(layers)];
@@ -69,7 +69,7 @@ function drawPairs(box, { neurons, networks }) {
     write(one(figure, ".was"), relative === null ? "" : `${inPoints(dependence)} ·`);
     write(
       one(figure, ".value"),
-      relative === null ? inPoints(dependence) : `${percent(relative, 0)} of one’s cost`,
+      relative === null ? inPoints(dependence) : `${percent(relative, 0)} of one lost neuron’s harm`,
     );
     const trace = {
       type: "heatmap",
@@ -78,7 +78,7 @@ function drawPairs(box, { neurons, networks }) {
         row.map((change, b) =>
           a === b
             ? neurons[a]
-            : `Without ${neurons[a]}, losing ${neurons[b]}<br>costs ${inPoints(Math.abs(change))} ${change < 0 ? "less" : "more"}`,
+            : `Without ${neurons[a]}, losing ${neurons[b]}<br>does ${inPoints(Math.abs(change))} ${change < 0 ? "less" : "more"} harm`,
         ),
       ),
       hoverinfo: "text",
@@ -112,7 +112,7 @@ function drawActivations(box, { bins, networks, sparsity }) {
     const layout = {
       bargap: 0.08,
       margin: { l: 2.8 * em, b: 2.7 * em },
-      xaxis: { title: { text: "neuron's value", standoff: 0 }, showline: true, nticks: 6 },
+      xaxis: { title: { text: "neuron’s value", standoff: 0 }, showline: true, nticks: 6 },
       yaxis: { range: [0, 1.05 * top], tickformat: ".1~%", nticks: 4 },
     };
     const trace = { type: "bar", x, y: histogram, marker: { color: color(network) }, hoverinfo: "y" };

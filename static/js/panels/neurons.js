@@ -24,7 +24,9 @@ export function mount(root) {
     (answer, data) => {
       write(one(root, ".of-data"), answer.inputs[0].feature ? "" : (data.note ?? ""));
       drawInputs(inputs, answer.inputs);
-      const hint = answer.inputs[0].feature ? "Tick what the networks are told, and they train again." : "";
+      const hint = answer.inputs[0].feature
+        ? "Tick the inputs that the networks get, and they train again."
+        : "";
       write(one(root, ".inputs small"), hint);
       for (const figure of all(root, "[data-network]"))
         figure.hidden = !answer.networks[figure.dataset.network ?? ""];

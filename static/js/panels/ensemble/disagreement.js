@@ -34,7 +34,7 @@ function asMap(figure, { disagreement }, data) {
   const marker = { color: color("ink"), size: labelSize(figure) / 5, opacity: 0.6 };
   const points = { mode: "markers", x: data.points.x[0], y: data.points.x[1], marker };
   plot(figure, [points], bareLayout(data.extent[0], data.extent[1]), { label, hover: false });
-  return "deepest: a split vote";
+  return "darkest at a split vote";
 }
 
 /** @type {Form} */
@@ -67,7 +67,7 @@ function asCurves(figure, { disagreement, gallery, sketches }, data) {
 function asHistogram(figure, { disagreement }, { classes, target_scale }) {
   const em = labelSize(figure);
   const x = classes.length ? disagreement : disagreement.map((spread) => spread * target_scale);
-  const title = classes.length ? "outvoted" : "s.d. of answers";
+  const title = classes.length ? "share outvoted" : "spread of answers";
   const layout = {
     margin: { l: 2.8 * em, b: 2.8 * em },
     bargap: 0.08,

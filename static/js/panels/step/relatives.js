@@ -19,11 +19,11 @@ const isThinned = (walk, { layer }) => walk.layers[layer ?? 0]?.keep < 1;
 /** @type {Partial<Record<Stage["phase"], Difference>>} */
 const GAUSSIAN = {
   coins: (walk) => ({
-    key: "1 + spread × normal noise",
+    key: "1 + spread × a random number from the bell curve",
     headline: "Every neuron draws a multiplier.",
     detail: `None is dropped. Multipliers average 1, with a spread of ${
       walk.mistake === "swapped_keep"
-        ? "√(keep ÷ (1 − keep)): the mistake"
+        ? "√(keep ÷ (1 − keep)), which is the mistake"
         : "√((1\u00a0−\u00a0keep)\u00a0÷\u00a0keep)"
     }.`,
     label: (layer, unit) => (layer.keep < 1 ? times(layer.gate[unit]) : ""),
@@ -70,10 +70,10 @@ const DROPCONNECT = {
     // The working is of the sums into a layer, and the brief arithmetic of the weights out of it.
     const from = walk.layers[(stage.layer ?? 0) - (stage.blocks ? 1 : 0)];
     const survivors =
-      walk.mistake === "no_scaling" ? "are not scaled up: the mistake" : "are divided by keep";
+      walk.mistake === "no_scaling" ? "are not scaled up, which is the mistake" : "are divided by keep";
     if (!from) return { detail: "No input is dropped: the coins are on the weights.", label: undefined };
     return {
-      key: "weight, gate, what is used",
+      key: "The weight, what DropConnect does to it, and what is used",
       ...(!stage.blocks && { headline: `Forward from ${nameOf(walk, stage.layer ?? 0)}.` }),
       detail:
         from.keep < 1
@@ -87,7 +87,7 @@ const DROPCONNECT = {
   backward(walk, stage) {
     const others = walk.dropped_moved_by.includes("other_examples") ? " from this example" : "";
     return {
-      key: "gradient arriving at a weight, gate, what gets through",
+      key: "The gradient at a weight, what DropConnect does to it, and what gets through",
       detail: !isThinned(walk, stage)
         ? "Keep is 1 here, so every weight out has a gradient."
         : skips(walk)
@@ -102,8 +102,10 @@ const DROPCONNECT = {
       ? "Dropped ones stay exactly where they were."
       : "No weight was dropped.";
     return {
-      key: "two of its weights; darker neurons moved more",
-      detail: walk.dropped_moved_by.length ? `Even dropped ones: ${causesOfMoving(walk)}.` : still,
+      key: "Two of its weights. Darker neurons moved more.",
+      detail: walk.dropped_moved_by.length
+        ? `Even dropped ones move, because ${causesOfMoving(walk)}.`
+        : still,
       ofWeight: (_, { weight_gradient, moved }) =>
         `gradient ${significant(weight_gradient, 2)}, move ${significant(moved, 2)}`,
     };

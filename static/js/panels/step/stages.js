@@ -89,7 +89,7 @@ function coins(walk) {
   );
   return {
     phase: "coins",
-    key: "random number against keep",
+    key: "Its random number, compared with keep",
     layer: null,
     headline: flipping.length ? "Every neuron flips a coin." : "No coins: keep is 1.",
     detail: flipping.length
@@ -103,10 +103,11 @@ function coins(walk) {
 
 /** @type {(walk: Walkthrough, layer: number) => Stage} */
 function forward(walk, index) {
-  const survivors = walk.mistake === "no_scaling" ? "are not scaled up: the mistake" : "are divided by keep";
+  const survivors =
+    walk.mistake === "no_scaling" ? "are not scaled up, which is the mistake" : "are divided by keep";
   return {
     phase: "forward",
-    key: "value, gate, what is sent on",
+    key: "Its value, what dropout does to it, and what it sends",
     layer: index,
     headline: `Forward through ${nameOf(walk, index)}.`,
     detail:
@@ -162,7 +163,7 @@ function loss({ layers, prediction, target, loss, batch_loss, batch_size }, { cl
   const units = target_scale === 1 ? "" : ", in standardised units";
   return {
     phase: "loss",
-    key: classes.length ? "cross-entropy loss" : "squared error",
+    key: classes.length ? "The cross-entropy loss" : "The squared error",
     layer: layers.length,
     headline: "The thinned network is scored.",
     detail: classes.length
@@ -187,7 +188,7 @@ function backward(walk, index) {
   else if (!dropped(walk.layers[index])) detail = "The same mask again. It dropped no neuron here.";
   return {
     phase: "backward",
-    key: "gradient arriving, gate, what gets through",
+    key: "The gradient that arrives, what dropout does to it, and what gets through",
     layer: index,
     headline: `Backward through ${nameOf(walk, index)}.`,
     detail,
@@ -206,10 +207,10 @@ function update(walk) {
     : "No neuron was dropped.";
   return {
     phase: "update",
-    key: "largest of its weights; darker moved more",
+    key: "The largest among its weights. Darker neurons moved more.",
     layer: null,
     headline: "The weights move.",
-    detail: causes ? `Even those of dropped neurons: ${causes}.` : still,
+    detail: causes ? `Even those of dropped neurons move, because ${causes}.` : still,
     label: (layer, unit) => significant(layer.moved[unit], 2),
     sum: (layer, unit) =>
       `gradient ${significant(layer.weight_gradient[unit], 2)}, move ${significant(layer.moved[unit], 2)}`,

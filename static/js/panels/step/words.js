@@ -1,5 +1,5 @@
 /** Phrases that the stages of every method share. */
-import { decimal, layerName } from "../../ui/format.js";
+import { decimal } from "../../ui/format.js";
 
 /** @import { Walkthrough } from "api" */
 
@@ -17,11 +17,11 @@ const CAUSES = {
 };
 
 /** @param {Walkthrough} walk */
-export const causesOfMoving = (walk) => walk.dropped_moved_by.map((cause) => CAUSES[cause]).join("; ");
+export const causesOfMoving = (walk) => walk.dropped_moved_by.map((cause) => CAUSES[cause]).join(", and ");
 
 /** @type {(walk: Walkthrough, layer: number) => string} */
 export const nameOf = (walk, layer) =>
-  (layer in walk.layers && layer ? "" : "the ") + layerName(layer, walk.layers.length + 1).toLowerCase();
+  layer === 0 ? "the input" : layer < walk.layers.length ? `hidden layer ${layer}` : "the output";
 
 /** What a coin is held against. @param {Walkthrough} walk */
 export const keepRule = (walk) => (walk.mistake === "swapped_keep" ? "1 − keep (the mistake)" : "keep");

@@ -63,7 +63,7 @@ export function drawReliability(box, answer, data) {
   });
   if (answer.band) {
     const { line } = styleOf("monte_carlo", em);
-    const style = { name: "widened by the training misses", line: { ...line, width: em / 8, dash: "dot" } };
+    const style = { name: "widened by the training errors", line: { ...line, width: em / 8, dash: "dot" } };
     curves.push(curve(style, answer.band.reliability_with_noise));
   }
   const least = answer.band ? 0 : Math.floor(10 / data.classes.length) / 10; // no class is chosen with less

@@ -47,7 +47,7 @@ function draw(box, rotation, data) {
   const turn = rotation.turns.find((each) => each.degrees === degrees());
   if (!turn) return;
   const names = shortenAll(data.classes, 10);
-  const seen = rotation.label === null ? "Yours, as it is seen" : `A test “${names[rotation.label]}”`;
+  const seen = rotation.label === null ? "What the network sees" : `A test “${names[rotation.label]}”`;
   say(box, turn.finding);
   write(one(box, ".seen"), seen);
   drawPixels(one(box, ".pixels"), turn, data, `${seen}, turned by ${turn.degrees} degrees`);
