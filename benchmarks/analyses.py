@@ -43,6 +43,7 @@ RUNS: dict[str, dict[str, Any]] = {
     "regression": {"dataset": "curve", "steps": 1000},
     "Gaussian": {"method": "gaussian"},
     "DropConnect": {"method": "dropconnect"},
+    "10× Gauss.": {"method": "gaussian", "hidden": [200] * 3, "steps": 300},  # it has no neuron to leave out
     "rival": {"rival": {"keep": 0.8}},
 }
 REPEATS = 3

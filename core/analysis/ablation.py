@@ -72,7 +72,7 @@ def _finding(evidence: Evidence, mean: dict[str, list[float]]) -> Finding:
         + ("" if evidence.has_learned(name) else " (it had learned little anyway)")
         for name, errors in mean.items()
     ]
-    return Finding(headline="Test error before and after losing a quarter:", detail="\n".join(lines))
+    return Finding(headline="Test error on losing a quarter:", detail="\n".join(lines))
 
 
 def without(hidden: Sequence[int], neurons: Iterable[tuple[int, int]]) -> list[Bools]:

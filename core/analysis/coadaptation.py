@@ -117,24 +117,22 @@ def _finding(evidence: Evidence, found: Pairs) -> Finding:
     ours, theirs = (evidence.in_words(name) for name in ("dropout", "twin"))
     own, twin = (_points(found.mean_dependence[ALL, i]) for i in (OWN, TWIN))
     how = _contrast(found.mean_dependence)
-    if how is None:
-        return Finding(
-            headline="Neither network’s neurons clearly depend on each other more.",
-            detail=f"Mean dependence is {own} percentage points {ours}, and {twin} {theirs}.",
-        )
     if not _has_scale(evidence, found):
         return Finding(
-            headline=f"{capitalised(ours)}, neurons depend on each other {how} than {theirs}.",
+            headline=f"{capitalised(ours)}, neurons depend on each other {how} than {theirs}."
+            if how
+            else "Dependence is not clearly different in the two networks.",
             detail=f"Mean dependence is {own} percentage points against {twin}. "
             "Losing one neuron does too little harm to give these as a share of it.",
         )
     relative = found.mean_dependence[:, [OWN, TWIN]] / found.mean_cost[:, [OWN, TWIN]]
     fairly = _contrast(relative)
     says = f"there is {fairly} dependence {ours}" if fairly else "dependence is not clearly different"
+    in_points = f"there is {how} {ours}{' too' * (fairly == how)}" if how else "there is no clear difference"
     shares = " against ".join(percent(share, 0) for share in relative[ALL])
     return Finding(
         headline=f"As a share of the harm of losing one neuron, {says}: {shares}.",
-        detail=f"In percentage points there is {how} {ours}{' too' * (fairly == how)}: {own} against {twin}.",
+        detail=f"In percentage points {in_points}: {own} against {twin}.",
     )
 
 

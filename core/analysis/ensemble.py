@@ -136,8 +136,7 @@ def measure(
         curve=curve,
         visited=visited(trainer.recipe, shape, trainer.step),
         finding=objection or unlearned or _finding(data, agreed, gaps.get("geometric") if exact else None),
-        curve_finding=objection
-        or _on_curve(trainer, curve, 2**neurons if few else None, error(found["full"])),
+        curve_finding=objection or _on_curve(curve, 2**neurons if few else None, error(found["full"])),
     ), Plotted(
         {name: each[plotted] for name, each in found.items()},
         (average.outvoted() if data.classes else average.spread())[plotted],
@@ -150,17 +149,17 @@ def _finding(data: Dataset, agreed: float, exact_gap: float | None) -> Finding:
     if exact_gap is not None:
         near = "equals" if exact_gap < ROUNDING else f"is within {exact_gap:.2g} of"
         detail = f"It {near} the geometric mean."
-    headline = f"The full network {how} the mean on {percent(agreed)} of {len(data.test_x):,} test examples."
+    headline = f"The full network {how} the mean on {percent(agreed)} of test examples."
     return Finding(headline=headline, detail=detail)
 
 
-def _on_curve(trainer: Trainer, curve: Curve, possible: int | None, full_error: float) -> Finding:
-    alone = f"Test error is {percent(curve.mean[0])} for one {sampling.called(trainer).removesuffix('s')}"
-    among = f" draws from all {possible:,}" if possible else ""
-    together = f", and {percent(curve.mean[-1])} for the mean of {curve.count[-1]:,}{among}"
+def _on_curve(curve: Curve, possible: int | None, full_error: float) -> Finding:
+    alone, together = percent(curve.mean[0]), percent(curve.mean[-1])
+    averaged = f"{curve.count[-1]:,} " + (f"draws from all {possible:,}" if possible else "networks")
+    headline = f"Averaging {averaged} takes the error from {alone} to {together}."
     return Finding(
-        headline=f"{alone}{together if curve.count[-1] > 1 else ''}.",
-        detail=f"For the full network it is {percent(full_error)}.",
+        headline=headline if curve.count[-1] > 1 else f"One network alone has an error of {alone}.",
+        detail=f"The full network has {percent(full_error)}.",
     )
 
 

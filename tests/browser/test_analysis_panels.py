@@ -130,7 +130,7 @@ def a_tile_of_the_ensemble_is_drawn_in_the_main_picture(lab):
     panel, answer = lab.open("ensemble"), lab.get("ensemble")
     expect(panel).to_contain_text(f"visited {answer['visited']['distinct']} thinned networks, out of 26 = 64")
     expect(panel.locator("sup")).to_have_text("6")
-    expect(panel).to_contain_text("mean of 200 draws from all 64.")
+    expect(panel).to_contain_text("Averaging 200 draws from all 64 ")
     expect(panel).to_contain_text("It equals the geometric mean.")
     expect(panel.locator("[data-mean=arithmetic] .value")).to_have_text(percent(answer["ensemble_error"]))
     tile, network = panel.locator(".tile").nth(2), lab.page.locator("#network")

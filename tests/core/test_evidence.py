@@ -174,5 +174,5 @@ def test_where_there_is_nothing_to_compare_the_panels_say_so():
 
 def test_each_figure_says_what_it_is_a_mean_of():
     found = findings(trained(200, preset="tiny"))
-    assert "mean of 200 draws from all 32." in found["curve"].headline
-    assert "mean of" not in ensemble.measure(trained(200, preset="tiny"), count=1)[0].curve_finding.headline
+    assert "Averaging 200 draws from all 32 " in found["curve"].headline
+    assert "Averaging" not in ensemble.measure(trained(200, preset="tiny"), count=1)[0].curve_finding.headline

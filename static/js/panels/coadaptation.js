@@ -63,14 +63,11 @@ function drawPairs(box, { neurons, networks }) {
     constrain: "domain",
   };
   for (const [network, figure] of figuresOf(box, Object.keys(networks))) {
-    const { pairs, dependence, relative } = networks[network];
+    const { pairs, dependence } = networks[network];
     const map = one(figure, ".plot");
     const em = labelSize(map);
-    write(one(figure, ".was"), relative === null ? "" : `${inPoints(dependence)} ·`);
-    write(
-      one(figure, ".value"),
-      relative === null ? inPoints(dependence) : `${percent(relative, 0)} of one lost neuron’s harm`,
-    );
+    write(one(figure, ".was"), "mean dependence");
+    write(one(figure, ".value"), inPoints(dependence));
     const trace = {
       type: "heatmap",
       z: pairs.map((row) => row.map(Math.abs)),

@@ -108,7 +108,7 @@ function drawTable(box, { activations, keep, mask, one_draw, running }, point) {
   write(one(box, ".mean th"), `Mean of ${count(running.draws[point])}`);
   const [h, scaled] = [decimal(activations[0]), decimal(activations[0] / keep)];
   say(box, {
-    headline: "Expected value of the first neuron:",
+    headline: `Expected value for ${h}:`,
     detail: `${decimal(keep)} × ${scaled} + ${decimal(1 - keep)} × 0 = ${h}`,
   });
 }
