@@ -100,7 +100,7 @@ def test_each_doubt_about_a_file_can_be_settled(visit):
     expect(dialog.locator(".classes li").last).to_have_text("highest1,500")
     dialog.get_by_label("Read column 1 as").select_option("category")
     expect(dialog.locator(".summary")).to_contain_text("4 inputs")
-    dialog.get_by_label("Letters").select_option("cp1251")
+    dialog.get_by_label("Text encoding").select_option("cp1251")
     expect(dialog.locator("tbody")).to_contain_text("né".encode("cp1252").decode("cp1251"))
     dialog.get_by_label("A row names the columns").check()
     expect(dialog.locator(".summary")).to_contain_text("20 rows")

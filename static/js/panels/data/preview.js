@@ -51,7 +51,9 @@ export function mountPreview(root, { train, leave, list }) {
       const { id } = shown;
       show(await send("PATCH", `datasets/${id}`, change()));
       if (shown.id !== id)
-        notify(`Runs use this data as it was, so your change is in a copy: ${shown.name}.`);
+        notify(
+          `Earlier runs still need this data unchanged, so your change is saved as a copy: ${shown.name}.`,
+        );
     });
   const showFile = mountFileChoices(one(root, ".file"), (change) => revise(() => change));
   const markTask = choice(one(root, ".choice"), (task) => revise(() => ({ task })));
@@ -91,7 +93,7 @@ export function mountPreview(root, { train, leave, list }) {
       })),
     );
     const readAs = other_kind ? kindChoice(value, kind) : kind;
-    const warning = gives_away ? make("b", {}, "⚠ gives it away") : "";
+    const warning = gives_away ? make("b", {}, "⚠ predicts the target by itself") : "";
     const gaps = checked ? shown.filled[value] : missing;
     const fate = checked ? " filled" : isTarget ? " left out" : "";
     return make(
