@@ -20,7 +20,7 @@ from ..browser.bundle import Bundle
 from ..encoding import to_json
 from ..lesson.folder import Lesson
 from ..lesson.scene import Notes, Scene
-from ..templating import ROOT, STATIC, vendor_url
+from ..templating import ROOT, STATIC
 from . import examples, pages
 from .runtime import Runtime
 from .tools import SiteError, files_in, write_bytecode
@@ -52,8 +52,8 @@ def build(folder: Path, lesson: Lesson, cache: Path, say: Callable[[str], object
         (site / "recording.json").write_bytes(to_json(recording.run))
         pages.write_assets(site, lesson, scenes)
         name = _name_of(site)
-        pages.write_pages(site, scenes, name, recording.session)
-        _write_workers(site, runtime.published.name, name, scenes)
+        pages.write_pages(site, scenes, name, recording.session, runtime.plotly_url)
+        _write_workers(site, runtime.published.name, runtime.plotly_url, name, scenes)
         _move_in(site, folder, earlier)
 
 
@@ -102,19 +102,18 @@ def _name_of(site: Path) -> str:
     return digest.hexdigest()[:12]
 
 
-def _write_workers(site: Path, runtime: str, name: str, scenes: list[Scene]) -> None:
+def _write_workers(site: Path, runtime: str, plotly: str, name: str, scenes: list[Scene]) -> None:
     sizes = [
         (site / file).stat().st_size for file in (*(f"{runtime}/{each}" for each in DOWNLOADED), "lab.zip")
     ]
-    versioned = {"lab.zip": f"lab.zip?build={name}", "vendor/plotly.js": vendor_url("plotly.js")}
-    lab, plotly = versioned.values()
+    lab = f"lab.zip?build={name}"
     known = {"runtime": runtime, "lab": lab, "plotly": plotly, "bytes": sum(sizes)}
     (site / "worker.js").write_text(WORKER.format(runtime=runtime, build=json.dumps(known)), encoding="utf-8")
     # Every scene's page is the lesson's, so one copy is kept. Some hosts send "index.html" on to its folder.
     files = [path.relative_to(site).as_posix() for path in files_in(site)]
     copies = {f"lesson/{each}/index.html" for each in pages.scene_addresses(scenes)}
     kept = {
-        versioned.get(file, quote(file.removesuffix("index.html"))): _integrity(site / file)
+        lab if file == "lab.zip" else quote(file.removesuffix("index.html")): _integrity(site / file)
         for file in files
         if file not in copies
     }

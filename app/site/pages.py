@@ -9,7 +9,7 @@ from ..lesson.files import ENDING
 from ..lesson.folder import Lesson, edition
 from ..lesson.markdown import PICTURES_AT
 from ..lesson.scene import Scene
-from ..templating import STATIC, environment, style_sheet, vendored
+from ..templating import STATIC, environment, style_sheet
 
 PAGES = ("lab", "lesson", "experiments")
 # The style sheets are joined, one for each page. The rest is the server's alone, or goes elsewhere.
@@ -26,12 +26,11 @@ def write_assets(site: Path, lesson: Lesson, scenes: list[Scene]) -> None:
     )
     for page in PAGES:
         _write(site / "static" / "styles" / f"{page}.css", style_sheet(page, "site"))
-    _write(site / "vendor" / "plotly.js", vendored("plotly.js").read_bytes())
     for path in {path for scene in scenes for path in scene.needs.pictures}:
         _write(site / PICTURES_AT / path, lesson.picture(path, with_notes=False).read_bytes())
 
 
-def write_pages(site: Path, scenes: list[Scene], build: str, session: dict[str, Any]) -> None:
+def write_pages(site: Path, scenes: list[Scene], build: str, session: dict[str, Any], plotly: str) -> None:
     values = {
         "config": Config(site, site=True),
         "build": build,
@@ -40,6 +39,7 @@ def write_pages(site: Path, scenes: list[Scene], build: str, session: dict[str, 
         "ending": ENDING,
         "edition": edition(scenes),
         "presents": False,
+        "vendor_url": {"plotly.js": plotly}.get,  # in place of the server's
     }
     pages = [
         ("lab", "./", [""]),

@@ -1,6 +1,6 @@
-"""Python for a browser: Pyodide and the packages, fetched once, checked, compiled and cached.
+"""What a browser needs besides the Lab: Pyodide, Python packages and Plotly. Fetched once, checked, cached.
 
-It is all bytecode. Compiling at each start would take a browser several seconds.
+The Python is all bytecode. Compiling at each start would take a browser several seconds.
 """
 
 import base64
@@ -11,7 +11,7 @@ import sys
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from .tools import SiteError, program, run, write_bytecode
@@ -19,6 +19,9 @@ from .tools import SiteError, program, run, write_bytecode
 HERE = Path(__file__).parent
 PYODIDE = "pyodide@314.0.8"
 PYODIDE_SHA512 = "74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
+# Plotly without its maps and 3-D charts. It is a third of the size, and loads that much faster.
+PLOTLY, PLOTLY_FILE = "plotly.js-cartesian-dist-min@4.1.1", "plotly-cartesian.min.js"
+PLOTLY_SHA512 = "o8GrFeusncwBIxbBynRJpY4pkgVB6caM+JLpwrLYbbsO7dZ8FJ+SVN2Fr+L7kiG/Z6w4P5O0Jus/Qr5EefHVeg=="
 PYTHON = "3.14"
 # MarkupSafe has no wheel for browsers, but works without the compiled part of its wheel for Linux.
 PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux2014_x86_64")
@@ -50,6 +53,7 @@ class Runtime:
         name = f"python-{hashlib.sha256(recipe).hexdigest()[:12]}"
         self._folder = cache / name
         self.published = self._folder / name
+        self.plotly_url = f"{name}/plotly.js"
 
     def prepare(self, say: Callable[[str], object]) -> None:
         node = program("node")
@@ -59,8 +63,11 @@ class Runtime:
         with tempfile.TemporaryDirectory(dir=self._folder.parent) as scratch:
             work, made = Path(scratch), Path(scratch, "made")
             (published := made / self.published.name).mkdir(parents=True)
-            say("Fetching Pyodide and its packages. This is done once.")
-            _fetch_pyodide(npm, work, made / "pyodide")
+            say("Fetching Pyodide, its packages and Plotly. This is done once.")
+            pyodide = [*AS_PUBLISHED, "python_stdlib.zip"]
+            _fetch_from_npm(npm, PYODIDE, PYODIDE_SHA512, pyodide, made / "pyodide")
+            _fetch_from_npm(npm, PLOTLY, PLOTLY_SHA512, [PLOTLY_FILE], work / "plotly")
+            shutil.copyfile(work / "plotly" / PLOTLY_FILE, published / "plotly.js")
             wheels = _fetch_wheels(work)
             say("Compiling them.")
             sources = work / "sources"
@@ -78,17 +85,18 @@ class Runtime:
         _compile(program("node"), self._folder / "pyodide", folder, f"legacy=True, {UNCHECKED}")
 
 
-def _fetch_pyodide(npm: str, work: Path, to: Path) -> None:
-    run("Fetching Pyodide with npm", [npm, "pack", PYODIDE, "--ignore-scripts"], work, ONLINE)
-    (packed,) = work.glob("*.tgz")
-    if base64.b64encode(hashlib.sha512(packed.read_bytes()).digest()).decode() != PYODIDE_SHA512:
-        raise SiteError(f"npm gave a copy of {PYODIDE} with the wrong checksum, so it is not used.")
+def _fetch_from_npm(npm: str, package: str, sha512: str, names: Iterable[str], to: Path) -> None:
     to.mkdir()
+    run(f"Fetching {package} with npm", [npm, "pack", package, "--ignore-scripts"], to, ONLINE)
+    (packed,) = to.glob("*.tgz")
+    if base64.b64encode(hashlib.sha512(packed.read_bytes()).digest()).decode() != sha512:
+        raise SiteError(f"npm gave a copy of {package} with the wrong checksum, so it is not used.")
     with tarfile.open(packed) as archive:
-        for name in (*AS_PUBLISHED, "python_stdlib.zip"):
+        for name in names:
             member = archive.extractfile(f"package/{name}")
             assert member
             (to / name).write_bytes(member.read())
+    packed.unlink()
 
 
 def _fetch_wheels(work: Path) -> list[Path]:
