@@ -138,7 +138,7 @@ def test_the_embed_code_is_copied(visit):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     run_id(page)
     button(page, "Share").click()
-    expect(page.locator("#share")).to_contain_text("Last digits may differ")
+    expect(page.locator("#share")).to_contain_text("Devices round numbers differently")
     page.get_by_label("What to show").select_option("network")
     page.get_by_label("Embed code").click()
     expect(page.get_by_label("Embed code")).to_have_value(re.compile("embed=network"))

@@ -56,7 +56,7 @@ def test_share_says_that_a_link_cannot_carry_ones_own_table(visit, api):
     at_step(page, 0)
     button(page, "Share").click()
     expect(page.get_by_text("Your table is stored in this browser alone")).to_be_visible()
-    expect(page.get_by_text("gets the same runs")).to_be_hidden()
+    expect(page.get_by_text("trains the same run")).to_be_hidden()
     expect(page.get_by_label("Embed code")).to_be_hidden()
 
 
