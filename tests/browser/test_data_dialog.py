@@ -143,7 +143,8 @@ def test_a_double_click_makes_one_run_and_a_later_change_makes_a_named_copy(visi
 
 
 def test_deleting_an_upload_can_be_undone(visit, api):
-    page, dialog = open_dialog(visit)
+    # A stopped clock stays with the browser context. Any option gets this test a context that is not reused.
+    page, dialog = open_dialog(visit, reduced_motion="reduce")
     page.clock.install(time=0)
     page.clock.pause_at(3600)  # so that the offer to undo does not run out on a busy machine
     choose_file(dialog, "spare.csv", FILE.encode())
