@@ -89,7 +89,9 @@ def api(host, request):
 def visit(browser, host, api, request):
     """`visit("?seed=1")` opens a path on the shared host, or a full URL, as a new visitor.
 
-    `allow` lists parts of console errors that the test provokes. Other options go to the browser context.
+    `allow` lists parts of console errors that the test provokes. Other options go to a browser context of
+    the test's own. Without any, the context is wiped and used again (see profiles.py), which does not undo
+    `page.clock`, nor a route, an init script or `set_offline` on the context: such a test needs an option.
     On the site all visitors are tabs of one browser, as they must be to share its runs.
     """
     shared = request.getfixturevalue("shared_site") if host == "site" else None
