@@ -96,9 +96,10 @@ class DataLoader:
         for folder in [*named, self.folder / name]:
             if (files := mnist.Files.inside(folder)) and files.name == name:
                 return files
-        cure = "Download it under Settings → Change or upload, or name a folder that has its four files"
+        cure = "Download it in the Lab, under Settings → Change or upload, or use --mnist-dir to name"
         fault = f". The one named now {fault}" if (fault := self._mnist_dir_fault()) else ""
-        raise SettingError("dataset", f"{name} is not on this computer yet. {cure} with --mnist-dir{fault}")
+        problem = f"{name} is not on this computer yet. {cure} a folder that has its four files{fault}"
+        raise SettingError("dataset", problem)
 
     def mnist_dir_problem(self) -> str | None:
         """For the presenter alone, as it shows a path."""

@@ -28,6 +28,13 @@ IN_THE_FIGURE = {
 }
 
 
+def each_tile_shows_its_step_and_error(scene):
+    expect(scene.locator(".tile .value:visible")).to_have_count(8)
+    tile = scene.locator(".tile:visible").first
+    step, error = (tile.locator(part).bounding_box() for part in (".name", ".value"))
+    assert error["y"] >= step["y"] + step["height"] - 1  # too narrow for one line
+
+
 def test_the_clicker_alone_brings_up_each_answer_and_its_evidence(visit, api):
     page = visit("lesson", size=(1024, 768), projector=True)
     said = {}
@@ -48,6 +55,8 @@ def test_the_clicker_alone_brings_up_each_answer_and_its_evidence(visit, api):
             expect(scene.locator(".figure:last-child .js-plotly-plot:visible").first).to_be_visible()
         for fact in IN_THE_FIGURE.get(name, ()):
             expect(scene.locator(".stage")).to_contain_text(answer["facts"][fact], use_inner_text=True)
+        if name == "ensemble":
+            each_tile_shows_its_step_and_error(scene)
         assert overflow(page) == [], name
         assert smallest_text(page, ".words p:not(.chapter)") >= 24, name
         assert smallest_text(page, ".stage text") >= 18, name

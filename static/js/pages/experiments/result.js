@@ -10,7 +10,7 @@ import { draws } from "../../ui/panel.js";
 /** @import { Experiment, Kind } from "api" */
 
 const KEY = "Each small mark is one repeat. Large marks are means, with 95% intervals.";
-const HINT = "Each small mark is one repeat; click to open it. Large marks are means, with 95% intervals.";
+const HINT = "Each small mark is one repeat; click it for more. Large marks are means, with 95% intervals.";
 
 /**
  * @param {HTMLElement} root

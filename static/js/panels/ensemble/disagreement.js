@@ -34,7 +34,7 @@ function asMap(figure, { disagreement }, data) {
   const marker = { color: color("ink"), size: labelSize(figure) / 5, opacity: 0.6 };
   const points = { mode: "markers", x: data.points.x[0], y: data.points.x[1], marker };
   plot(figure, [points], bareLayout(data.extent[0], data.extent[1]), { label, hover: false });
-  return "darker is more";
+  return "bolder is more";
 }
 
 /** @type {Form} */

@@ -102,7 +102,7 @@ const DROPCONNECT = {
       ? "Dropped ones stay exactly where they were."
       : "No weight was dropped.";
     return {
-      key: "Two of its weights. Darker neurons moved more.",
+      key: "Two of its weights. Bolder neurons moved more.",
       detail: walk.dropped_moved_by.length
         ? `Even dropped ones move, because ${causesOfMoving(walk)}.`
         : still,

@@ -207,7 +207,7 @@ function update(walk) {
     : "No neuron was dropped.";
   return {
     phase: "update",
-    key: "The largest among its weights. Darker neurons moved more.",
+    key: "The largest among its weights. Bolder neurons moved more.",
     layer: null,
     headline: "The weights move.",
     detail: causes ? `Even those of dropped neurons move, because ${causes}.` : still,
