@@ -126,6 +126,13 @@ def test_the_panels_on_why_dropout_helps_on_a_phone(lab):
     a_tile_of_the_ensemble_is_drawn_in_the_main_picture(lab)
 
 
+def test_on_a_phone_the_ensembles_wrong_images_stay_inside_their_boxes(lab):
+    panel = lab(page={"size": (390, 844)}, dataset="digits", steps=8).open("ensemble")
+    boxes = panel.locator(".images")
+    expect(boxes).to_have_count(10)  # eight tiles, the mean and the full network
+    assert max(boxes.evaluate_all("boxes => boxes.map((box) => box.scrollHeight - box.clientHeight)")) <= 2
+
+
 def a_tile_of_the_ensemble_is_drawn_in_the_main_picture(lab):
     panel, answer = lab.open("ensemble"), lab.get("ensemble")
     expect(panel).to_contain_text(f"visited {answer['visited']['distinct']} thinned networks, out of 26 = 64")

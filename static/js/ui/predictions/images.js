@@ -65,7 +65,7 @@ export function draw(box, data, packed, { label, bare }) {
 }
 
 /** @param {string} className */
-const shelf = (className) => make("div", { className }, make("p"), make("div", { className: "tiles" }));
+const shelf = (className) => make("div", { className }, make("p"), make("div", { className: "squares" }));
 
 /**
  * Full rows of square tiles: as many of `wanted` as fit in columns at least `least` wide, and then the largest.
@@ -96,7 +96,7 @@ function arrange(wanted, width, height, least, caption) {
  * @param {number[][]} colors one for each shade
  */
 function fill(holder, { image }, pictures, { columns, side }, colors) {
-  const grid = one(holder, ".tiles");
+  const grid = one(holder, ".squares");
   const [height, width] = image ?? [1, 1];
   grid.style.cssText = `--columns: ${columns}; --side: ${side}px; gap: ${GAP}px`;
   while (grid.children.length > pictures.length) grid.lastChild?.remove();
