@@ -112,7 +112,8 @@ export function loads(root, request, receive, keys = []) {
       const key = JSON.stringify([run.id, picture.step, path, query]);
       if (key === loaded) return;
       [loaded, loadedRun] = [key, run.id];
-      let [answer, message] = [/** @type {T | null} */ (null), "Do a step first."];
+      let answer = /** @type {T | null} */ (null);
+      let message = "Nothing is trained at step 0. Go forward a step.";
       asking = new AbortController();
       const { signal } = asking;
       try {

@@ -33,11 +33,12 @@ export async function startShell() {
     dialog.addEventListener("pointerdown", ({ target }) => target === dialog && dialog.close());
   }
 
-  const redraw = writes(document.body, ["online", "tick", "session", "picture", "data"], () => {
+  const redraw = writes(document.body, ["online", "tick", "session", "picture", "data", "step"], () => {
     const { online, tick, session } = state;
     const viewers = online && session?.classroom && session.presenter ? tick?.viewers : undefined;
     write(one(document, "#watching"), viewers === undefined ? "" : `${count(viewers)} watching`);
     document.body.classList.toggle("between-runs", !state.picture || !state.data);
+    document.body.classList.toggle("behind", state.step !== null && state.step !== state.picture?.step);
     document.documentElement.classList.toggle("offline", !online || isUnreachable());
   });
   reachability.addEventListener("change", redraw);
