@@ -21,8 +21,7 @@ from ..recipe import Recipe
 from ..settings import Settings
 from . import masks
 
-BLOCK_STEPS = 200
-BLOCK_FLOATS = 500_000
+BLOCK_STEPS, BLOCK_FLOATS = 200, 2_000_000  # the most in one block
 
 
 class Member(NamedTuple):

@@ -20,7 +20,6 @@ from .batches import Block
 from .trainer import Trainer
 
 STACK_FLOATS = 160_000  # parameters and neuron values in one stack: more would not fit the CPU's cache
-BLOCK_FLOATS = 4 * batches.BLOCK_FLOATS  # for all the runs of a stack
 
 
 class Together:
@@ -85,7 +84,7 @@ def _next_block(trainers: Sequence[Trainer]) -> Block:
     """Each run's own next batches, joined along the axis of networks."""
     steps = max(each.until - each.step for each in trainers)
     for each in trainers:
-        steps = batches.block_steps(each.members, each.step + 1, steps, BLOCK_FLOATS // len(trainers))
+        steps = batches.block_steps(each.members, each.step + 1, steps, batches.BLOCK_FLOATS // len(trainers))
     blocks = [block for each in trainers for block in each.blocks(steps)]
 
     def joined(*layer: Floats | None) -> Floats | None:
