@@ -3,7 +3,6 @@
 Both are driven through their own servers. It needs git, and the release's libraries in this environment.
 """
 
-import hashlib
 import io
 import subprocess
 import tarfile
@@ -33,13 +32,12 @@ RUNS: dict[str, dict[str, Any]] = {
 }
 
 
-def timed_run(server: Server, settings: dict[str, Any]) -> tuple[float, str]:
-    """Seconds, and a digest of the curves and of the last step's weights, masks and gradients."""
+def timed_run(server: Server, settings: dict[str, Any]) -> tuple[float, dict[str, Any]]:
+    """Seconds, and the curves with the last step's weights, masks and gradients."""
     start = time.perf_counter()
     run = train(server.url, **settings)
     seconds = time.perf_counter() - start
-    numbers = call(f"{run}/metrics"), call(f"{run}/steps/{call(run)['step']}")
-    return seconds, hashlib.sha256(repr(numbers).encode()).hexdigest()
+    return seconds, {"curves": call(f"{run}/metrics"), **call(f"{run}/steps/{call(run)['step']}")}
 
 
 def main() -> None:
@@ -53,6 +51,8 @@ def main() -> None:
             print(f"Quickest of {REPEATS}; the ratio is the time of {RELEASE} over this checkout's")
             for label, settings in RUNS.items():
                 pairs = [(timed_run(then, settings), timed_run(now, settings)) for _ in range(REPEATS)]
-                (old, old_numbers), (new, new_numbers) = map(min, zip(*pairs, strict=True))
-                same = "the same numbers" if old_numbers == new_numbers else "DIFFERENT NUMBERS"
+                old, new = (min(seconds for seconds, _ in side) for side in zip(*pairs, strict=True))
+                (_, released), (_, ours) = pairs[0]  # ours may have more fields
+                differing = [name for name in released if released[name] != ours[name]]
+                same = f"DIFFERENT: {', '.join(differing)}" if differing else "the same numbers"
                 print(f"  {label:22}{new:6.2f} s{old / new:7.2f}×   {same}", flush=True)
