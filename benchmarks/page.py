@@ -69,7 +69,8 @@ SCENE = """async (name) => {
     const start = performance.now();
     $(`.pager [data-scene=${name}]`).click();
     const facts = [...document.querySelectorAll(`#scene-${name} [data-fact]`)];
-    const drawn = () => $(`#scene-${name} .main-svg`) && facts.every((fact) => fact.textContent !== "…");
+    const figure = `#scene-${name} :is(.main-svg, [data-panel=transformer])`; // that one is not Plotly's
+    const drawn = () => $(figure) && facts.every((fact) => fact.textContent !== "…");
     return await when(() => !$(`#scene-${name}`).hidden && drawn()) - start;
 }"""
 
