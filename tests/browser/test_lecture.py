@@ -186,6 +186,7 @@ def test_the_lecturers_phone_has_the_notes_and_moves_the_projector(visit, hall):
     expect(remote.get_by_text("Smile first.")).to_be_visible()
 
     projector.get_by_role("link", name="Lesson", exact=True).click()
+    expect(projector.locator(".scene:visible")).to_have_count(1)  # so its script has started
     projector.get_by_role("button", name="Presenter").click()
     projector.get_by_role("button", name="Sign my phones out").click()
     expect(remote.get_by_role("heading", name="For the presenter only")).to_be_visible()
