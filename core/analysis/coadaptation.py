@@ -209,13 +209,12 @@ def _costs(params: Parameters, neurons: list[tuple[int, int]], evidence: Evidenc
         return np.column_stack([found.mean(axis=-1), evidence.by_fold(found)]).T
 
     whole = Pass.of(params, evidence.data.test_x)
-    rise = np.zeros(
-        (len(errors([whole])), len(neurons), len(neurons))
-    )  # the diagonal is for one neuron alone
+    intact = errors([whole])
+    rise = np.zeros((len(intact), len(neurons), len(neurons)))  # the diagonal is for one neuron alone
     for a, neuron in enumerate(neurons):
         alone = whole.without(*neuron)
         both = (alone.without(*other) for other in neurons[a + 1 :])
-        rise[:, a, a:] = rise[:, a:, a] = errors(chain([alone], both)) - errors([whole])
+        rise[:, a, a:] = rise[:, a:, a] = errors(chain([alone], both)) - intact
     cost = rise.diagonal(axis1=1, axis2=2)
     dependence = rise - cost[:, :, None] - cost[:, None, :]
     return cost, np.where(np.eye(len(neurons), dtype=bool), 0, dependence)

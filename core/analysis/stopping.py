@@ -44,7 +44,7 @@ def compare() -> Stopping:
     )
     twins, curves, last = range(SEEDS, 2 * SEEDS), [], recipes[0].last_step
     while trainer.step < last:
-        trainer.advance(min(metrics.next_point(trainer), last) - trainer.step)
+        trainer.advance(metrics.next_point(trainer) - trainer.step)
         curves.append(_tested(trainer, twins))
     losses, errors = np.array(curves).T  # each (seeds, points)
     own, stopped = _tested(trainer, range(SEEDS))[:, 1], errors[range(SEEDS), losses.argmin(axis=1)]
