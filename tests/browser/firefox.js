@@ -33,6 +33,7 @@ try {
   await page.keyboard.press("PageDown");
   seen.right = await text("#scene-race [data-verdict=right]");
   await page.reload();
+  await shown("#scene-race [data-panel=curves] .js-plotly-plot"); // so its scripts have all arrived
   seen.wrong = await text("#scene-race [data-verdict=wrong]");
   seen.tooOld = await page.$eval("#too-old", (warning) => warning.checkVisibility());
 

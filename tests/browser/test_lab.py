@@ -130,8 +130,9 @@ def test_a_name_stays_text_and_figures_and_numbers_download(visit):
 
 def test_a_lost_connection_is_shown_and_mends_with_no_gap(visit, start_server):
     server = start_server()
-    page = visit(f"{server.url}/?steps=900&speed=300", allow=["WebSocket", "ERR_"])
+    page = visit(f"{server.url}/?steps=900&speed=150", allow=["WebSocket", "ERR_"])
     run = run_id(page)
+    page.wait_for_load_state("networkidle")  # a page that still lacked a script would reload itself
     expect(page.locator("#network")).to_have_attribute("data-step", re.compile("[1-9]"))
     server.kill()
     expect(page.locator("#offline")).to_be_visible()
